@@ -1,0 +1,106 @@
+"""How pytest checks the notebooks. Needs no other file, so it works in any copy of the book."""
+
+import importlib
+import tempfile
+from collections.abc import Generator
+from pathlib import Path
+from typing import TypeVar
+
+import pytest
+from nbval.plugin import IPyNbCell, IPyNbFile
+
+Report = TypeVar("Report", pytest.TestReport, pytest.CollectReport)
+
+# A learner's answers must never fail the tests, and importing a twin would run its chapter.
+collect_ignore = ["exercises", "benchmarks", "tools"]
+NEVER_COLLECTED = {"scripts", ".ipynb_checkpoints", ".backups"}
+
+# Every kernel under test runs this first. It raises RuntimeError because libraries catch
+# OSError, and then retry or carry on.
+STAY_OFFLINE = """
+def _stay_offline():
+    import ipaddress
+    import sys
+
+    def is_local(host):
+        if isinstance(host, bytes):
+            host = host.decode()
+        try:
+            return host in (None, "", "localhost") or ipaddress.ip_address(host).is_loopback
+        except ValueError:
+            return False
+
+    def refuse_network(event, args):
+        if event in ("socket.connect", "socket.sendto", "socket.sendmsg"):
+            host = args[1][0] if isinstance(args[1], tuple) else None  # else a Unix socket
+        elif event in ("socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"):
+            host = args[0]
+        elif event == "socket.getnameinfo":
+            host = args[0][0]
+        else:
+            return
+        if not is_local(host):
+            raise RuntimeError(f"The book must run offline, but this cell asked for {host!r}")
+
+    sys.addaudithook(refuse_network)
+
+_stay_offline()
+del _stay_offline
+"""
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as a failure")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    """Give kernels a profile of their own: offline, and free of the user's start-up files."""
+    ipython_dir = tempfile.TemporaryDirectory(prefix="ipython-", ignore_cleanup_errors=True)
+    config.add_cleanup(ipython_dir.cleanup)
+    startup = Path(ipython_dir.name, "profile_default", "startup")
+    startup.mkdir(parents=True)
+    (startup / "stay_offline.py").write_text(STAY_OFFLINE, encoding="utf-8")
+    environment = pytest.MonkeyPatch()
+    environment.setenv("IPYTHONDIR", ipython_dir.name)
+    config.add_cleanup(environment.undo)
+
+
+def pytest_ignore_collect(collection_path: Path) -> bool | None:
+    return True if collection_path.name in NEVER_COLLECTED else None
+
+
+def pytest_collectstart(collector: pytest.Collector) -> None:
+    if isinstance(collector, IPyNbFile):
+        # HTML differs between library versions. Its text/plain twin is still compared.
+        collector.skip_compare += ("text/html",)
+        # A new install builds its font cache, and says so: let that happen here, not in a cell.
+        importlib.import_module("matplotlib.font_manager")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    """Fail a cell that was never run: nbval would pass it without comparing anything."""
+    yield
+    if isinstance(item, IPyNbCell) and item.cell.source and item.cell.execution_count is None:
+        item.raise_cell_error("This cell was never run. Record it with `companion record`.")
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport(
+    item: pytest.Item,
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    return fail_if_skipped((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(
+    collector: pytest.Collector,
+) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+    return fail_if_skipped((yield), collector.config)
+
+
+def fail_if_skipped(report: Report, config: pytest.Config) -> Report:
+    if config.getoption("no_skips") and report.skipped and isinstance(report.longrepr, tuple):
+        report.outcome = "failed"
+        report.longrepr = f"--no-skips was given. {report.longrepr[2]}"
+    return report
