@@ -1,0 +1,67 @@
+"""Every page of the book keeps the rules. Pages are found by glob: a new one needs no entry."""
+
+from pathlib import Path
+
+import pytest
+
+from chapter_code.course._stubs import make_stub
+from chapter_code.course._twins import in_step
+from tests.book import rules
+
+BOOK = Path(__file__).resolve().parents[2]
+
+
+def each(*patterns):
+    paths = [path for pattern in patterns for path in sorted(BOOK.glob(pattern))]
+    return pytest.mark.parametrize("path", paths, ids=lambda p: p.relative_to(BOOK).as_posix())
+
+
+each_notebook = each("notebooks/*.ipynb", "notebooks/extras/*.ipynb", "solutions/*.ipynb")
+each_chapter = each("notebooks/0[1-9]_*.ipynb", "notebooks/[1-9][0-9]_*.ipynb")
+
+
+@each_notebook
+def test_twin_is_in_step(path):
+    assert in_step(path), "run `companion record`"
+
+
+@each_notebook
+@pytest.mark.parametrize(
+    "rule",
+    [
+        rules.nbval_markers,
+        rules.errors_and_warnings,
+        rules.elided_outputs,
+        rules.pictures_without_alt_text,
+        rules.unsupported_decimals,
+    ],
+)
+def test_notebook_has_no(rule, path):
+    assert rule(rules.read(path)) == []
+
+
+@each_notebook
+def test_notebook_links_resolve(path):
+    assert rules.broken_links(rules.read(path), path) == []
+
+
+@each("README.md", "docs/**/*.md")
+def test_document_links_resolve_and_pictures_have_alt_text(path):
+    page = rules.read(path)
+    assert rules.broken_links(page, path) + rules.pictures_without_alt_text(page) == []
+
+
+@each("solutions/*.ipynb")
+def test_stub_links_resolve(path):
+    stub = make_stub(rules.read(path))
+    assert rules.broken_links(stub, BOOK / "exercises" / path.name) == []
+
+
+@each_chapter
+def test_chapter_has_a_slider(path):
+    assert rules.missing_slider(rules.read(path)) == []
+
+
+@each_chapter
+def test_chapter_has_solutions(path):
+    assert (BOOK / "solutions" / path.name).is_file()
