@@ -1,0 +1,38 @@
+# The book without uv:  conda env create -f environment.yml && conda activate other-forms-of-learning
+# Versions follow uv.lock as closely as conda-forge allows.
+name: other-forms-of-learning
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - autograd=1.9
+  - ipykernel=7.4
+  - ipython=9.17
+  - ipywidgets=8.1
+  - jupyterlab=4.6
+  - jupytext=1.19
+  - matplotlib-base=3.11
+  - mlxtend=0.24
+  - nbclient=0.11
+  - nbformat=5.11
+  - numba=0.68
+  - numpy=2.4
+  - pandas=3.0
+  - pillow=12
+  - scikit-learn=1.9
+  - scipy=1.17
+  - threadpoolctl=3.7
+  - tqdm=4.70
+  # For the tests
+  - beautifulsoup4=4.15
+  - hypothesis=6.170
+  - markdown-it-py=4
+  - nbval=0.11
+  - packaging=26
+  - pytest=9.1
+  - pytest-xdist=3.8
+  - pyyaml=6.0
+  - pip
+  - pip:
+      - -e .

@@ -1,0 +1,1 @@
+"""Scripts for the book's maintainers."""
