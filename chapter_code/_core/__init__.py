@@ -1,0 +1,1 @@
+"""What the topic packages share. Nothing here is public."""

@@ -1,0 +1,80 @@
+"""Calling an answer on one case, whatever it does."""
+
+import _thread
+import io
+import threading
+import traceback
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ._compare import difference
+from ._values import decode
+
+SECONDS = 5.0  # a right answer needs milliseconds, but may be compiled on its first call
+PRINTED = 500  # characters kept of what an answer prints
+
+
+@dataclass
+class Attempt:
+    """What one call gave."""
+
+    value: Any = None
+    error: BaseException | None = None
+    printed: str = ""
+    changed: int | None = None  # the position of an argument that the call altered
+
+    def where(self) -> list[traceback.FrameSummary]:
+        """The calls that led to the error, from the answer's own line inwards."""
+        return traceback.extract_tb(self.error.__traceback__ if self.error else None)[1:]
+
+
+def attempt(answer: Any, arguments: list[Any] | None) -> Attempt:
+    """Call `answer` on a new copy of the encoded arguments. None stands for a value answer."""
+    if arguments is None:
+        return Attempt(answer)
+    result, given, printed = Attempt(), decode(arguments), _Beginning()
+    try:
+        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+            with redirect_stdout(printed), _deadline(SECONDS):
+                result.value = answer(*given)
+    except (Exception, SystemExit) as error:
+        result.error = error
+    result.printed = printed.getvalue()[:PRINTED]
+    for position, (now, before) in enumerate(zip(given, decode(arguments), strict=True)):
+        if difference(now, before) is not None:
+            result.changed = position
+    return result
+
+
+class _Beginning(io.StringIO):
+    """Keeps the start of what is written, so that a loop that prints cannot fill the memory."""
+
+    def write(self, text: str) -> int:
+        return super().write(text) if self.tell() < PRINTED else len(text)
+
+
+@contextmanager
+def _deadline(seconds: float) -> Iterator[None]:
+    """Turn a long wait into a TimeoutError. A timer, unlike an alarm signal, works on Windows."""
+    late = threading.Event()
+
+    def interrupt() -> None:
+        late.set()
+        _thread.interrupt_main()
+
+    timer = threading.Timer(seconds, interrupt)
+    if threading.current_thread() is threading.main_thread():
+        timer.start()
+    try:
+        yield
+    except KeyboardInterrupt:
+        if late.is_set():
+            raise TimeoutError(f"no result after {seconds:g} seconds") from None
+        raise
+    finally:
+        timer.cancel()

@@ -1,0 +1,123 @@
+"""How a solutions notebook describes an exercise."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ._attempt import attempt
+from ._compare import difference
+from ._values import decode, encode
+from ._verdict import Key
+
+Cases = Callable[[np.random.Generator], Iterable[tuple[Any, ...]]]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Exercise:
+    """The points, cases and known mistakes of one answer.
+
+    Parameters
+    ----------
+    name
+        The top-level function or value that the learner must define.
+    points
+        What it earns when all its cases pass.
+
+    Examples
+    --------
+    >>> exercise = Exercise("double", points=1)
+    >>> @exercise.cases
+    ... def _(rng):
+    ...     yield (3,)
+    ...     yield (rng.integers(100),)
+    >>> @exercise.mistake("That is the square.")
+    ... def _(x):
+    ...     return x * x
+    """
+
+    def __init__(self, name: str, points: float = 1) -> None:
+        if not (isinstance(name, str) and name.isidentifier()):
+            raise ValueError(f"An exercise's name must be a Python name in quotes, not {name!r}")
+        if not points > 0:
+            raise ValueError(f"points must be greater than 0, not {points!r}")
+        self.name, self.points = name, points
+        self._cases: Cases | None = None
+        self._mistakes: list[tuple[str, Callable[..., Any]]] = []
+
+    def cases(self, generator: Cases) -> Cases:
+        """Decorate a generator that takes a random generator and yields tuples of arguments.
+
+        Yield small cases that a learner can work by hand, and random ones. An answer that is a
+        value has no cases.
+        """
+        self._cases = generator
+        return generator
+
+    def mistake(self, message: str) -> Callable[[Function], Function]:
+        """Decorate a wrong answer; a learner whose results match it is shown the message.
+
+        If the answer is a value, decorate a function of no arguments that returns the wrong one.
+        """
+
+        def register(wrong: Function) -> Function:
+            self._mistakes.append((message, wrong))
+            return wrong
+
+        return register
+
+
+def make_key(exercise: Exercise, answer: Any, seed: int) -> Key:
+    """Run the right answer and each mistake on the cases of one seed."""
+    parameters: list[str] | None = None
+    inputs: list[Any] = [None]
+    if callable(answer):
+        rng = np.random.default_rng([seed, *exercise.name.encode()])
+        drawn = list(exercise._cases(rng)) if exercise._cases else []
+        if not drawn or not all(isinstance(case, tuple) for case in drawn):
+            raise ValueError("its cases must be one or more tuples of arguments")
+        parameters = list(inspect.signature(answer).parameters)
+        if any(len(case) != len(parameters) for case in drawn):
+            raise ValueError(f"every case must give all of ({', '.join(parameters)})")
+        inputs = [encode(list(case)) for case in drawn]
+
+    cases = []
+    for arguments in inputs:
+        tried = attempt(answer, arguments)
+        if tried.error is not None:
+            raise ValueError(f"the solution fails on one of its cases: {tried.error!r}")
+        if tried.changed is not None:
+            raise ValueError("the solution changes one of its arguments")
+        cases.append({"arguments": arguments, "expected": encode(tried.value)})
+
+    mistakes = [
+        {"message": message, "results": [_result(wrong, arguments or []) for arguments in inputs]}
+        for message, wrong in exercise._mistakes
+    ]
+    return {
+        "points": exercise.points,
+        "parameters": parameters,
+        "cases": cases,
+        "mistakes": mistakes,
+    }
+
+
+def hidden_mistakes(key: Key) -> list[str]:
+    """The messages of mistakes that return a wrong value on none of the cases."""
+    return [
+        mistake["message"]
+        for mistake in key["mistakes"]
+        if not any(
+            "returns" in result
+            and difference(decode(result["returns"]), decode(case["expected"])) is not None
+            for result, case in zip(mistake["results"], key["cases"], strict=True)
+        )
+    ]
+
+
+def _result(wrong: Callable[..., Any], arguments: list[Any]) -> dict[str, Any]:
+    tried = attempt(wrong, arguments)
+    if tried.error is not None:
+        return {"raises": type(tried.error).__name__}
+    return {"returns": encode(tried.value)}

@@ -1,0 +1,132 @@
+"""Judging an answer against its cases, and saying what is wrong with it."""
+
+import inspect
+import textwrap
+from dataclasses import dataclass
+from typing import Any
+
+from ._attempt import Attempt, attempt
+from ._compare import difference
+from ._values import decode, describe, size
+
+RIGHT, NOT_YET, NOT_ATTEMPTED = "right", "not yet", "not attempted"
+
+Key = dict[str, Any]  # one exercise's entry in a checks file; docs/authoring.md has the format
+
+
+@dataclass
+class Verdict:
+    name: str
+    status: str
+    tally: str = ""
+    details: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        head = f"{self.name}: {self.status}" + (f" ({self.tally})" if self.tally else "")
+        return "\n".join([head, *(textwrap.indent(line, "  ") for line in self.details)])
+
+
+def judge(name: str, key: Key, namespace: dict[str, Any]) -> Verdict:
+    """Try the answer called `name` on every case of its key."""
+    if name not in namespace:
+        return Verdict(name, NOT_ATTEMPTED, details=(f"Run the cell that defines `{name}` first.",))
+    answer, cases = namespace[name], key["cases"]
+    if answer is ...:
+        return Verdict(name, NOT_ATTEMPTED)
+    if problem := _cannot_call(name, answer, key["parameters"]):
+        return Verdict(name, NOT_YET, details=(problem,))
+
+    attempts: list[Attempt] = []
+    for case in cases:
+        attempts.append(attempt(answer, case["arguments"]))
+        if isinstance(attempts[-1].error, TimeoutError):
+            return Verdict(name, NOT_YET, details=_explain(name, key, case, attempts[-1]))
+    if all(_unwritten(tried, answer) for tried in attempts):
+        return Verdict(name, NOT_ATTEMPTED)
+
+    failed = [i for i, case in enumerate(cases) if not _passes(attempts[i], case)]
+    tally = f"{len(cases) - len(failed)} of {len(cases)} cases pass" if len(cases) > 1 else ""
+    if not failed:
+        return Verdict(name, RIGHT, tally)
+    smallest = min(failed, key=lambda i: size(decode(cases[i]["arguments"])))
+    advice = _advice(key["mistakes"], attempts, failed)
+    details = _explain(name, key, cases[smallest], attempts[smallest], advice)
+    return Verdict(name, NOT_YET, tally, details)
+
+
+def _cannot_call(name: str, answer: Any, parameters: list[str] | None) -> str | None:
+    if parameters is None:
+        return None
+    problem = f"`{name}` should be a function that is called as {name}({', '.join(parameters)})."
+    try:
+        inspect.signature(answer).bind(*parameters)
+    except TypeError:
+        return problem
+    except ValueError:  # a built-in that does not tell its signature
+        pass
+    return None
+
+
+def _unwritten(tried: Attempt, answer: Any) -> bool:
+    own_line = len(tried.where()) == 1 and tried.where()[0].name == getattr(answer, "__name__", "")
+    return tried.value is ... or (isinstance(tried.error, NotImplementedError) and own_line)
+
+
+def _passes(tried: Attempt, case: dict[str, Any]) -> bool:
+    clean = tried.error is None and tried.changed is None
+    return clean and difference(tried.value, decode(case["expected"])) is None
+
+
+def _advice(mistakes: list[dict[str, Any]], attempts: list[Attempt], failed: list[int]) -> str:
+    """The message of the known mistake that goes wrong wherever the answer does, and alike."""
+
+    def alike(tried: Attempt, result: dict[str, Any]) -> bool:
+        if tried.error is not None or "raises" in result:
+            return type(tried.error).__name__ == result.get("raises")
+        return difference(tried.value, decode(result["returns"])) is None
+
+    if all(attempts[i].error is not None or attempts[i].changed is not None for i in failed):
+        return ""  # too many different mistakes raise the same exception to name one
+    for mistake in mistakes:
+        if all(map(alike, attempts, mistake["results"])):
+            return str(mistake["message"])
+    for mistake in mistakes:  # failing that, one that the answer makes only on some inputs
+        if len(failed) > 1 and all(alike(attempts[i], mistake["results"][i]) for i in failed):
+            return str(mistake["message"])
+    return ""
+
+
+def _explain(
+    name: str, key: Key, case: dict[str, Any], tried: Attempt, advice: str = ""
+) -> tuple[str, ...]:
+    """One failing case: the call, the two results, and what to make of them."""
+    expected = decode(case["expected"])
+    if key["parameters"] is None:  # to show the expected value would be to give the answer
+        remark = advice or difference(tried.value, expected) or ""
+        return (f"yours     {describe(tried.value)}", *textwrap.wrap(remark, 88))
+
+    arguments = zip(key["parameters"], decode(case["arguments"]), strict=True)
+    lines = [f"{name}({', '.join(f'{p}={describe(v, 8)}' for p, v in arguments)})"]
+    if tried.error is not None:
+        yours, digits, remark = f"{type(tried.error).__name__}: {tried.error}", 4, _stopped(tried)
+    else:
+        form = difference(tried.value, expected)
+        look_alike = form is not None and describe(tried.value) == describe(expected)
+        digits = 10 if look_alike else 4
+        yours, remark = describe(tried.value, digits), form or ""
+    if tried.changed is not None:
+        changed = key["parameters"][tried.changed]
+        remark += f" Your function changed the caller's `{changed}`. Work on a copy."
+    lines += [f"yours     {yours[:400]}", f"expected  {describe(expected, digits)}"]
+    if tried.printed.strip():
+        lines.append("printed   " + textwrap.indent(tried.printed.strip(), " " * 10).lstrip())
+    return (*lines, *textwrap.wrap(remark.strip(), 88), *textwrap.wrap(advice, 88))
+
+
+def _stopped(tried: Attempt) -> str:
+    if isinstance(tried.error, TimeoutError):
+        return "Is there a loop that never ends?"
+    frames = tried.where()
+    if isinstance(tried.error, NotImplementedError) and frames:
+        return f"`{frames[-1].name}` still raises NotImplementedError. Finish it first."
+    return f"It stopped at: {frames[0].line}" if frames and frames[0].line else ""

@@ -1,0 +1,63 @@
+"""Showing a figure as a picture with alt text, and a text twin that tests can compare."""
+
+import base64
+import html
+import io
+from typing import Any
+
+from IPython.display import display
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from ._summary import summarize
+
+PIXELS_PER_INCH = 96  # on the page; the picture holds half as many again, for sharp screens
+
+
+def panels(
+    title: str,
+    columns: int = 1,
+    rows: int = 1,
+    size: tuple[float, float] | None = None,
+    **grid: Any,
+) -> tuple[Figure, Any]:
+    """A new figure and its axes, as from `plt.subplots`, under a title that states its point."""
+    size = size or (6.4 if columns == 1 else 8.8, 3.8 if rows == 1 else 3.0 * rows)
+    figure = Figure(figsize=size, layout="constrained")
+    figure.suptitle(title)
+    return figure, figure.subplots(rows, columns, **grid)
+
+
+def show(figure: Figure, alt: str, digits: int = 3) -> None:
+    """Show a figure. `alt` gives its finding to a reader who cannot see it.
+
+    The output also sums up the figure's data as text, to `digits` digits of the largest value, so
+    that a changed curve fails the book's checks and rounding noise does not.
+    """
+    display(bundle(figure, alt, digits), raw=True)
+
+
+def bundle(figure: Figure, alt: str, digits: int, kind: str = "Figure") -> dict[str, Any]:
+    """A figure in the two forms that its output holds."""
+    twin = "\n".join([f"{kind}: {alt}", *summarize(figure, digits)])
+    return {"text/html": picture(figure, alt), "text/plain": twin}
+
+
+def picture(figure: Figure, alt: str) -> str:
+    """A PNG inside an <img> tag, the one place where JupyterLab keeps alt text."""
+    if not alt.strip():
+        raise ValueError("alt is empty; say what the figure shows")
+    figure.set_dpi(1.5 * PIXELS_PER_INCH)
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    image = Image.frombytes("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba()))
+    png = io.BytesIO()
+    # A palette makes the file a third of the size.
+    image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
+        png, format="png"
+    )
+    source = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
+    width = round(figure.get_figwidth() * PIXELS_PER_INCH)
+    style = "max-width: 100%; height: auto"
+    return f'<img alt="{html.escape(alt)}" width="{width}" style="{style}" src="{source}">'

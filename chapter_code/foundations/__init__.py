@@ -1,0 +1,6 @@
+"""Part I's models and losses."""
+
+from ._losses import binary_cross_entropy, log_softmax, nll, softmax
+from ._softmax_regression import SoftmaxRegression
+
+__all__ = ["SoftmaxRegression", "binary_cross_entropy", "log_softmax", "nll", "softmax"]

@@ -1,0 +1,106 @@
+"""Softmax regression: logits that are linear in the features, fitted by maximum likelihood."""
+
+import warnings
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .._core.minimize import minimize
+from .._core.types import Array, Indices, Matrix
+from .._core.validation import check_count, check_positive, encode_classes
+from ._bare import log_softmax
+
+
+def loss_and_gradient(W: Matrix, X: Matrix, y: Indices, penalty: float) -> tuple[float, Matrix]:
+    """The mean NLL plus the penalty, and its gradient. X starts with a column of ones."""
+    N = len(y)
+    log_p = log_softmax(X @ W)  # N x C
+    loss = -log_p[np.arange(N), y].mean() + penalty / 2 * np.sum(W[1:] ** 2)
+
+    error = np.exp(log_p)  # predicted probabilities ...
+    error[np.arange(N), y] -= 1  # ... minus the one-hot labels
+    gradient = (error.T @ X).T / N  # X' error, in the order that reads X row by row
+    gradient[1:] += penalty * W[1:]  # row 0 holds the biases, which go unpenalized
+    return loss, gradient
+
+
+class SoftmaxRegression(ClassifierMixin, BaseEstimator):
+    """A classifier with p(y | x) = softmax(W'x + b), fitted by L-BFGS.
+
+    It minimizes the mean negative log likelihood plus penalty / 2 * ||W||^2. For three or more
+    classes that is scikit-learn's `LogisticRegression(C=1 / (penalty * N))`. For two, scikit-learn
+    keeps one column of weights and not two, so the same model has twice that C.
+
+    Parameters
+    ----------
+    penalty
+        How much large weights cost. At 0, classes that a plane separates have no best fit.
+    max_iter
+        The most steps to take.
+    tol
+        Stop once no entry of the gradient is larger than this.
+
+    Attributes
+    ----------
+    classes_
+        The sorted labels, which is the order of the columns of `predict_proba`.
+    coef_, intercept_
+        The weights, one row a class, and the biases.
+    loss_curve_
+        The loss at the start and after each of the `n_iter_` steps.
+
+    Examples
+    --------
+    >>> model = SoftmaxRegression().fit([[0], [1], [4], [5]], ["short", "short", "long", "long"])
+    >>> model.predict([[0.5], [6]]).tolist()
+    ['short', 'long']
+    """
+
+    def __init__(self, penalty: float = 1e-3, max_iter: int = 1000, tol: float = 1e-6) -> None:
+        self.penalty = penalty
+        self.max_iter = max_iter
+        self.tol = tol
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Find the weights under which the labels are most likely."""
+        check_positive("penalty", self.penalty, or_zero=True)
+        check_positive("tol", self.tol, or_zero=True)
+        check_count("max_iter", self.max_iter)
+        features, labels = validate_data(self, X, y, dtype=np.float64)
+        self.classes_, codes = encode_classes(labels)
+        # Centring moves only the biases, and L-BFGS then needs far fewer steps.
+        mean = features.mean(axis=0)
+        design = np.column_stack([np.ones(len(features)), features - mean])
+        W, self.loss_curve_ = minimize(
+            lambda W: loss_and_gradient(W, design, codes, self.penalty),
+            np.zeros((design.shape[1], len(self.classes_))),
+            "Softmax regression",
+            self.max_iter,
+            gradient_tol=self.tol,
+        )
+        self.coef_, self.intercept_ = W[1:].T, W[0] - mean @ W[1:]
+        self.n_iter_ = len(self.loss_curve_) - 1
+        if self.n_iter_ >= self.max_iter:
+            advice = "Standardize the features, or raise max_iter or penalty."
+            message = f"No best fit after {self.max_iter} steps. {advice}"
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def predict_log_proba(self, X: ArrayLike) -> Matrix:
+        """The log of each class's probability, one row an example."""
+        check_is_fitted(self)
+        features = validate_data(self, X, dtype=np.float64, reset=False)
+        return log_softmax(features @ self.coef_.T + self.intercept_)
+
+    def predict_proba(self, X: ArrayLike) -> Matrix:
+        """Each class's probability, one row an example."""
+        return np.exp(self.predict_log_proba(X))
+
+    def predict(self, X: ArrayLike) -> Array:
+        """The most probable class of each example."""
+        best = self.predict_log_proba(X).argmax(axis=1)
+        return self.classes_[best]

@@ -1,0 +1,178 @@
+"""Large margin nearest neighbours, trained by L-BFGS on the map L, where A = L'L.
+
+The paper solves a semidefinite program in A. Working on L keeps A semidefinite for free, but the
+loss is not convex in L. No table of all pairs is built, so memory is linear in the rows.
+"""
+
+from typing import Any, Self
+
+import numpy as np
+from numba import njit
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .._core.minimize import minimize
+from .._core.types import Indices, Matrix, Vector
+from .._core.validation import check_count, check_positive, encode_classes
+from ._distances import distance, points
+
+
+@njit(cache=True)
+def pull_and_push(Z: Matrix, y: Indices, targets: Indices, mu: float) -> tuple[float, Matrix]:
+    """LMNN's loss for the mapped points Z, and its gradient with respect to each of them."""
+    loss, G = 0.0, np.zeros_like(Z)
+    for i in range(len(Z)):
+        d = squared_distances_from(Z, i)
+        for j in targets[i]:
+            loss += (1 - mu) * d[j]  # pull the target neighbour j in
+            weight = 1 - mu
+            for m in range(len(Z)):
+                overlap = 1 + d[j] - d[m]
+                if overlap > 0 and y[m] != y[i] and j != i:  # m is an impostor: push it out
+                    loss += mu * overlap
+                    weight += mu
+                    add_spring(G, Z, i, m, -mu)
+            add_spring(G, Z, i, j, weight)
+    return loss, G
+
+
+@njit(cache=True)
+def add_spring(G: Matrix, Z: Matrix, i: int, j: int, weight: float) -> None:
+    """Add the gradient of weight * ||z_i - z_j||^2 to G."""
+    for f in range(Z.shape[1]):
+        force = 2 * weight * (Z[i, f] - Z[j, f])
+        G[i, f] += force
+        G[j, f] -= force
+
+
+@njit(cache=True, fastmath={"reassoc", "contract"})
+def squared_distances_from(Z: Matrix, i: int) -> Vector:
+    """The squared Euclidean distance from row i to every row."""
+    d = np.empty(len(Z))
+    for m in range(len(Z)):
+        total = 0.0
+        for f in range(Z.shape[1]):
+            total += (Z[i, f] - Z[m, f]) ** 2
+        d[m] = total
+    return d
+
+
+def loss_and_gradient(
+    L: Matrix, X: Matrix, y: Indices, targets: Indices, mu: float
+) -> tuple[float, Matrix]:
+    """The loss for each row, and its gradient with respect to L."""
+    loss, G = pull_and_push(X @ L.T, y, targets, mu)
+    return loss / len(X), G.T @ X / len(X)  # the chain rule, through z_i = L x_i
+
+
+def target_neighbors(X: Matrix, y: Indices, k: int) -> Indices:
+    """Each row's k nearest classmates. A row with fewer fills the list with its own number."""
+    targets = np.tile(np.arange(len(X))[:, None], k)
+    for label in np.unique(y):
+        rows = np.flatnonzero(y == label)
+        members = X[rows]
+        for i, row in enumerate(rows):
+            d = squared_distances_from(members, i)
+            d = np.round(d / (d.max() or 1.0), 12)  # so that every machine sees the same ties
+            order = np.argsort(d, kind="stable")
+            nearest = order[order != i][:k]
+            targets[row, : len(nearest)] = rows[nearest]
+    return targets
+
+
+class LMNN(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Learn a distance under which each point's nearest neighbours share its class.
+
+    With d the squared distance, j a target neighbour of i, and m of another class, it minimizes
+    (1 - mu) sum d(i, j) + mu sum max(0, 1 + d(i, j) - d(i, m)), where mu is `push_weight`.
+    Target neighbours are chosen once, by Euclidean distance, so standardize features whose units
+    differ. A step takes time quadratic in the rows. Nothing is random.
+
+    Parameters
+    ----------
+    n_neighbors
+        Target neighbours for each point. A point in a smaller class uses all that it has.
+    push_weight
+        The share of the loss that goes to pushing impostors out, above 0 and at most 1.
+    max_iter
+        The most steps of L-BFGS to take.
+    tol
+        Stop once a step lowers the loss by less than this fraction.
+
+    Attributes
+    ----------
+    metric_
+        The matrix A.
+    components_
+        The map L that `transform` applies.
+    loss_curve_
+        The loss for each row, at the start and after each of the `n_iter_` steps.
+
+    Examples
+    --------
+    >>> X = [[0, 0], [0, 4], [0, 8], [1, 2], [1, 6], [1, 10]]  # only column 0 tells the class
+    >>> model = LMNN(n_neighbors=1).fit(X, [0, 0, 0, 1, 1, 1])
+    >>> model.distance(X[0], X[1]) < model.distance(X[0], X[3])
+    True
+
+    References
+    ----------
+    Weinberger and Saul (2009). Distance metric learning for large margin nearest neighbor
+    classification. JMLR 10.
+    """
+
+    def __init__(
+        self, n_neighbors: int = 3, push_weight: float = 0.5, max_iter: int = 100, tol: float = 1e-5
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.push_weight = push_weight
+        self.max_iter = max_iter
+        self.tol = tol
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn the distance, starting from the Euclidean one."""
+        check_count("n_neighbors", self.n_neighbors)
+        check_count("max_iter", self.max_iter)
+        check_positive("tol", self.tol, or_zero=True)
+        check_positive("push_weight", self.push_weight)
+        if self.push_weight > 1:
+            raise ValueError(f"push_weight must be at most 1, not {self.push_weight!r}")
+        rows, labels = validate_data(self, X, y, dtype=np.float64, order="C")
+        classes, codes = encode_classes(labels)
+        if len(classes) == len(rows):
+            raise ValueError("Every class has a single row, so no point has a target neighbour")
+        rows = rows - rows.mean(axis=0)
+        targets = target_neighbors(rows, codes, min(self.n_neighbors, len(rows)))
+        # The margin is 1, so start in units that put a typical target neighbour at distance 1.
+        gaps = [np.mean(np.sum((rows - rows[column]) ** 2, axis=1)) for column in targets.T]
+        unit = np.sqrt(np.mean(gaps)) or rows.std() or 1.0
+        rows /= unit
+        L, self.loss_curve_ = minimize(
+            lambda L: loss_and_gradient(L, rows, codes, targets, float(self.push_weight)),
+            np.eye(rows.shape[1]),
+            "LMNN",
+            self.max_iter,
+            loss_tol=self.tol,
+        )
+        self.components_ = L / unit
+        self.metric_ = self.components_.T @ self.components_
+        self.n_iter_ = len(self.loss_curve_) - 1
+        self._n_features_out = len(L)
+        return self
+
+    def transform(self, X: ArrayLike) -> Matrix:
+        """Map rows to where Euclidean distance is the learned distance."""
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=np.float64, reset=False) @ self.components_.T
+
+    def distance(self, u: ArrayLike, v: ArrayLike) -> float:
+        """The learned distance, not squared, between two points."""
+        check_is_fitted(self)
+        width = self.n_features_in_
+        return distance(points("u", u, width), points("v", v, width), self.metric_)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
