@@ -1,0 +1,1 @@
+"""Measurements against targets. Each public module has a `run()` that yields `Result`s."""

@@ -1,0 +1,67 @@
+"""Timing and reporting, shared by the benchmarks."""
+
+import os
+import platform
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+import numba
+from threadpoolctl import threadpool_limits
+
+THREADS = min(2, os.cpu_count() or 1)  # the targets are set for two cores
+
+
+@dataclass(frozen=True)
+class Result:
+    """A measured figure, and its target if it has one."""
+
+    name: str
+    value: float
+    unit: str = ""
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @property
+    def met(self) -> bool:
+        return (self.at_least is None or self.value >= self.at_least) and (
+            self.at_most is None or self.value <= self.at_most
+        )
+
+    def __str__(self) -> str:
+        line = f"{self.name:<58} {self.value:>9.4g} {self.unit:<3}"
+        bounds = {"at least": self.at_least, "at most": self.at_most}
+        target = ", ".join(f"{word} {x:g}" for word, x in bounds.items() if x is not None)
+        return f"{line} {target}: {'met' if self.met else 'MISSED'}" if target else line.rstrip()
+
+
+def timings(work: Callable[[], object], repeats: int = 5, threads: int = THREADS) -> list[float]:
+    """The seconds that each of `repeats` calls takes, after one untimed call that compiles."""
+    work()
+    before = numba.get_num_threads()
+    numba.set_num_threads(threads)
+    seconds = []
+    try:
+        with threadpool_limits(threads):
+            for _ in range(repeats):
+                start = time.perf_counter()
+                work()
+                seconds.append(time.perf_counter() - start)
+    finally:
+        numba.set_num_threads(before)
+    return seconds
+
+
+def describe_machine() -> str:
+    processor = platform.processor() or platform.machine()
+    if (cpuinfo := Path("/proc/cpuinfo")).exists():  # on Linux, platform does not name the model
+        for line in cpuinfo.read_text(encoding="utf-8").splitlines():
+            if line.startswith("model name"):
+                processor = line.partition(":")[2].strip()
+    libraries = (f"{name} {version(name)}" for name in ("numpy", "scipy", "scikit-learn", "numba"))
+    return (
+        f"{processor}, {os.cpu_count()} cores, {platform.system()} {platform.machine()}\n"
+        f"Python {platform.python_version()}, {', '.join(libraries)}"
+    )
