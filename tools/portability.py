@@ -74,7 +74,7 @@ def in_python(version: str, arguments: list[str]) -> None:
     )
 
 
-def here(arguments: list[str], **variables: str) -> None:
+def here(variables: dict[str, str], arguments: list[str]) -> None:
     run([sys.executable, *arguments], **variables)
 
 
@@ -82,9 +82,9 @@ CASES: dict[str, Callable[[list[str]], None]] = {
     "conda": in_conda,
     "python3.11": partial(in_python, "3.11"),
     "python3.13": partial(in_python, "3.13"),
-    "one-thread": partial(here, **dict.fromkeys(THREAD_VARIABLES, "1")),
-    "two-threads": partial(here, **dict.fromkeys(THREAD_VARIABLES, "2")),
-    "generic-cpu": partial(here, NUMBA_CPU_NAME="generic"),
+    "one-thread": partial(here, dict.fromkeys(THREAD_VARIABLES, "1")),
+    "two-threads": partial(here, dict.fromkeys(THREAD_VARIABLES, "2")),
+    "generic-cpu": partial(here, {"NUMBA_CPU_NAME": "generic"}),
 }
 
 
