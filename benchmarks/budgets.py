@@ -34,7 +34,8 @@ def execute(path: Path) -> tuple[float, int]:
     """Run a notebook without saving it; return the seconds and the kernel's peak bytes."""
     nb = nbformat.read(path, as_version=4)
     nb.cells.append(nbformat.v4.new_code_cell(PRINT_PEAK_BYTES))
-    client = NotebookClient(nb, timeout=600, shutdown_kernel="immediate")
+    quiet = ["--IPKernelApp.log_level=ERROR"]
+    client = NotebookClient(nb, timeout=600, shutdown_kernel="immediate", extra_arguments=quiet)
     environment = os.environ | dict.fromkeys(THREAD_VARIABLES, str(THREADS))
     start = time.perf_counter()
     client.execute(cwd=str(path.parent), env=environment)
