@@ -10,8 +10,6 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from ._compare import difference
 from ._values import decode
 
@@ -39,9 +37,8 @@ def attempt(answer: Any, arguments: list[Any] | None) -> Attempt:
         return Attempt(answer)
     result, given, printed = Attempt(), decode(arguments), _Beginning()
     try:
-        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-            with redirect_stdout(printed), _deadline(SECONDS):
-                result.value = answer(*given)
+        with warnings.catch_warnings(action="ignore"), redirect_stdout(printed), _deadline(SECONDS):
+            result.value = answer(*given)
     except (Exception, SystemExit) as error:
         result.error = error
     result.printed = printed.getvalue()[:PRINTED]

@@ -51,6 +51,7 @@ def load_solutions(notebook: NotebookNode, title: str) -> Solutions:
     """Run the cells that define the exercises, in this process."""
     found = Solutions(title)
     starters: dict[str, Any] = {}
+    answers: set[str] = set()
     for number, cell in enumerate(notebook.cells, start=1):
         tags = tags_of(cell)
         if cell.cell_type != "code" or "solution" in tags or CHECK.fullmatch(cell.source.strip()):
@@ -64,13 +65,18 @@ def load_solutions(notebook: NotebookNode, title: str) -> Solutions:
         new = {k: v for k, v in found.namespace.items() if before.get(k) is not v}
         if "starter" in tags:
             starters.update(new)
+        if "answer" in tags:
+            answers.update(new)
         for exercise in (value for value in new.values() if isinstance(value, Exercise)):
             if "checker" not in tags:
                 raise BookError(f"{title}, cell {number}: tag it `checker`, or learners see it.")
             if exercise.name in found.exercises:
                 raise BookError(f"{title} has two exercises called {exercise.name}.")
-            if exercise.name not in found.namespace:
-                raise BookError(f"{title}, cell {number}: no cell above defines {exercise.name}.")
+            if exercise.name not in answers:
+                raise BookError(
+                    f"{title}, cell {number}: no cell above defines {exercise.name} as an answer. "
+                    "Write one, and tag it `answer`."
+                )
             if exercise.name in starters:
                 exercise.mistake(UNMENDED)(starters[exercise.name])
             found.exercises[exercise.name] = exercise

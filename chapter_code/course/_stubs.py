@@ -10,7 +10,7 @@ from typing import Any
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from ._book import BookError
+from ._book import BookError, notebooks_in
 from ._check import FORMAT, read_keys
 from ._compare import ABSOLUTE, RELATIVE
 from ._files import KERNEL, fingerprint, read_notebook, tags_of, write_notebook, write_text
@@ -83,7 +83,7 @@ def write_checks(book: Path, stem: str, solutions: NotebookNode) -> bool:
     """Write what `check` needs for one solutions notebook. True if the file changed."""
     path = checks_path(book, stem)
     keys = load_solutions(solutions, f"solutions/{stem}.ipynb").published_keys()
-    stems = (p.stem for p in (book / "solutions").glob("*.ipynb"))
+    stems = (p.stem for p in notebooks_in(book / "solutions"))
     for other in {checks_path(book, other) for other in stems} - {path}:
         for name in keys.keys() & (read_keys(other) if other.exists() else {}):
             raise BookError(f"{stem}: the name {name} is taken by an exercise in {other.name}.")

@@ -24,7 +24,8 @@ def panels(
 ) -> tuple[Figure, Any]:
     """A new figure and its axes, as from `plt.subplots`, under a title that states its point."""
     size = size or (6.4 if columns == 1 else 8.8, 3.8 if rows == 1 else 3.0 * rows)
-    figure = Figure(figsize=size, layout="constrained")
+    figure = Figure(figsize=size)
+    figure.set_layout_engine("constrained", w_pad=0.08, h_pad=0.06)
     figure.suptitle(title)
     return figure, figure.subplots(rows, columns, **grid)
 

@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.category import StrCategoryLocator
 from matplotlib.collections import Collection, PathCollection, QuadMesh
 from matplotlib.contour import ContourSet
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, Rectangle
 from matplotlib.quiver import Quiver
 from matplotlib.text import Annotation
+from matplotlib.ticker import FixedLocator
 from numpy.typing import ArrayLike
 
 PARTS = 6  # a long series is summed up by its range and the means of this many stretches
@@ -34,14 +36,14 @@ def summarize(figure: Figure, digits: int) -> Iterator[str]:
             )
             yield f"    {kind}{name}: " + "; ".join(parts)
         for key, axis in (("x", axes.xaxis), ("y", axes.yaxis)):
-            if type(axis.get_major_locator()).__name__ in ("FixedLocator", "StrCategoryLocator"):
-                if names := [f'"{tick.get_text()}"' for tick in axis.get_ticklabels()]:
-                    yield f"    {key} ticks: {', '.join(names)}"
+            named = isinstance(axis.get_major_locator(), FixedLocator | StrCategoryLocator)
+            if named and (names := [f'"{tick.get_text()}"' for tick in axis.get_ticklabels()]):
+                yield f"    {key} ticks: {', '.join(names)}"
 
 
 def numbers(values: ArrayLike, digits: int) -> str:
     """A series, rounded to `digits` digits of its largest value."""
-    series = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan).ravel()
+    series: Any = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan).ravel()
     finite = series[np.isfinite(series)]
     gaps = f" and {len(series) - len(finite)} not finite" if len(finite) < len(series) else ""
     largest = np.abs(finite).max(initial=0.0)
@@ -104,5 +106,5 @@ def _collection(collection: Collection) -> dict[str, Any]:
 
 
 def _xy(points: Any) -> dict[str, Any]:
-    x, y = np.ma.asarray(points, dtype=float).reshape(-1, 2).T
-    return {"x": x, "y": y}
+    columns: Any = np.ma.asarray(points, dtype=float).reshape(-1, 2).T
+    return {"x": columns[0], "y": columns[1]}

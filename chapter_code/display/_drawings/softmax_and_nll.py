@@ -15,7 +15,7 @@ from .._style import COLORS, GREY
 
 
 def digits(X: Matrix, captions: Sequence[str], title: str) -> Figure:
-    figure, row = panels(title, columns=len(X), size=(8.8, 1.9))
+    figure, row = panels(title, columns=len(X), size=(8.8, 1.7))
     for axes, image, caption in zip(row, X, captions, strict=True):
         draw_digit(axes, image, caption)
     return figure

@@ -1,0 +1,74 @@
+# %% [markdown]
+# # Other Forms of Learning
+#
+# This is a book that you run. Part I lays the foundations of machine learning. Part II turns to
+# tasks that a first course often only names, such as learning a distance. Each method is written
+# out in code that you can read, and is then trained on real data, on your own machine and offline.
+#
+# It is an independent companion to two texts, which you do not need to own: chapter 1 of Kevin
+# Murphy's *Probabilistic Machine Learning: An Introduction*, and chapter 10 of Andriy Burkov's *The
+# Hundred-Page Machine Learning Book*.
+#
+# ## Contents
+#
+# | Chapter | The question | Practice |
+# |---|---|---|
+# | **Part I. Foundations** | | |
+# | [2. Softmax and negative log likelihood](02_softmax_and_nll.ipynb) | How can a model say how sure it is? | [exercises](../exercises/02_softmax_and_nll.ipynb), [solutions](../solutions/02_softmax_and_nll.ipynb) |
+# | **Part II. Other forms of learning** | | |
+# | [8. Metric learning](08_metric_learning.ipynb) | What should "similar" mean? | [exercises](../exercises/08_metric_learning.ipynb), [solutions](../solutions/08_metric_learning.ipynb) |
+#
+# ## What to know first
+#
+# You need some Python (functions, loops, lists and dicts) and NumPy arrays. From mathematics you
+# need matrix products, derivatives, logarithms, and what a probability is. The rest is explained
+# where it is used.
+#
+# ## How to read a chapter
+#
+# A chapter takes about half an hour. Its results are already on the page, but its sliders come to
+# life only when you run it. Click a cell and press **Shift+Enter** to run it and move on, or choose
+# **Run ▸ Run All Cells**. Try that on this cell.
+
+# %%
+import numpy as np
+
+from chapter_code.display import panels, slider
+
+
+def wave(frequency):
+    figure, axes = panels("If this curve moves, everything works", size=(6, 2.4))
+    x = np.linspace(0, 1, 200)
+    axes.plot(x, np.sin(2 * np.pi * frequency * x))
+    axes.set(xlabel="x", ylabel="height")
+    return figure
+
+
+slider(wave, alt="A sine wave, whose frequency the slider sets.", frequency=range(1, 7))
+
+# %% [markdown]
+# Change whatever you like. If you get lost, **Kernel ▸ Restart Kernel and Run All Cells** starts
+# afresh. If a notebook that you saved shows an error in place of a slider, run that cell again.
+#
+# The algorithms live in the package `chapter_code`, and a chapter shows their real source. Names
+# that begin with an underscore, such as `_lmnn`, are the insides of the package. The chapters open
+# them up for you to read; in programs of your own, use the names without one.
+#
+# ## How the exercises work
+#
+# Each chapter has a notebook of exercises, which run from a warm-up to the heart of its algorithm.
+# You fill in a function, run its cell, and then run the `check` below it. The reply is *not
+# attempted*, *right*, or *not yet*, with the smallest input on which you went wrong:
+#
+# ```text
+# softmax_rows: not yet (5 of 7 cases pass)
+#   softmax_rows(logits=[[1000.0, 1001.0]])
+#   yours     [[nan, nan]]
+#   expected  [[0.2689, 0.7311]]
+#   Yours contains nan or inf. Look for an overflow, a log of 0 or a division by 0.
+#   The formula is right, but exp overflows. What can you do to a row for free?
+# ```
+#
+# Every exercise has a folded hint. The written questions have model answers in the solutions, which
+# teach most after you have tried. Your work is saved in `exercises/`, and the book never overwrites
+# it.

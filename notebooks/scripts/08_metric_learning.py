@@ -1,0 +1,452 @@
+# %% [markdown]
+# # 8. Metric learning
+#
+# A laboratory measures 13 chemical properties of a wine, and wants to know which of three grape
+# varieties it was made from. A natural plan is to find the most similar wines on record and see
+# what they were. But one property is measured in the hundreds and another in tenths, and some say
+# nothing about the grape. **What should "similar" mean, and can we learn that from the data?**
+#
+# By the end of this chapter you will be able to
+#
+# - describe a whole family of distances by one matrix, and picture what the matrix does;
+# - learn that matrix from labels, with LDA and with LMNN;
+# - judge when a learned distance helps classification and clustering, and when scaling is enough.
+#
+# You need matrix products, and gradient descent from [chapter 2](02_softmax_and_nll.ipynb).
+
+# %%
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist, cosine, euclidean
+from sklearn.cluster import AgglomerativeClustering, KMeans
+from sklearn.datasets import load_digits, load_wine, make_classification
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.metrics import adjusted_rand_score
+from sklearn.model_selection import train_test_split
+from sklearn.neighbors import NeighborhoodComponentsAnalysis
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from threadpoolctl import threadpool_limits
+
+from chapter_code.display import show, show_source, slider
+from chapter_code.display._drawings import metric_learning as draw
+from chapter_code.metric_learning import LMNN, _distances, _lmnn, mahalanobis
+from chapter_code.metric_learning._neighbors import knn_accuracy, vote
+
+# %% [markdown]
+# ## When the nearest is not the most alike
+#
+# The plan above is the **k-nearest-neighbour** classifier, or k-NN. It finds the $k$ labelled
+# points that are nearest to a query, and lets them vote. It learns nothing, so everything hangs on
+# the distance. The usual choice is the straight-line, or **Euclidean**, distance between two points
+# $\mathbf{u}$ and $\mathbf{v}$ with $D$ features each:
+#
+# $$d(\mathbf{u}, \mathbf{v}) = \sqrt{(u_1 - v_1)^2 + \dots + (u_D - v_D)^2}.$$
+#
+# Before the wines, here is a problem that we can draw. Feature 0 tells the class and comes in small
+# units. Feature 1 is pure noise and comes in large ones. We ask for the origin's five neighbours.
+
+# %%
+X, y = make_classification(
+    n_samples=300,
+    n_features=2,
+    n_informative=1,
+    n_redundant=0,
+    n_clusters_per_class=1,
+    class_sep=2.5,
+    random_state=7,
+)
+X = X * [0.08, 12]
+
+nearest = np.argsort(cdist([[0, 0]], X)[0], kind="stable")[:5]  # cdist: a table of distances
+print("labels of the origin's neighbours:", y[nearest])
+show(
+    draw.neighbors(X, y, "The nearest points come from both classes", {"Euclidean": nearest}),
+    alt="Two classes lie left and right. The query's five neighbours form a flat band across both.",
+)
+
+# %% [markdown]
+# These do not look like the nearest points, but read the axes. The picture is less than 1 wide and
+# about 70 high, so to Euclidean distance it is a thin upright line. The neighbours are simply the
+# points whose noise is closest to the query's.
+#
+# To measure the damage we **leave one out**: each point in turn is the query, and the other 299
+# vote. The voting takes two lines.
+
+# %%
+show_source(vote)
+
+
+# %%
+def leave_one_out(Z):
+    distances = cdist(Z, Z)
+    np.fill_diagonal(distances, np.inf)  # a point may not vote for itself
+    right = np.sum(vote(distances, y, k=5) == y)
+    return f"{right}/{len(y)} = {right / len(y):.3f}"
+
+
+print("Euclidean:", leave_one_out(X))
+
+# %% [markdown]
+# More than a quarter are wrong, on classes that a child could separate with a ruler.
+#
+# ## What a distance must do
+#
+# We need other distances, so let us say what we ask of one. A **metric** is never negative, is zero
+# only between a point and itself, is the same in both directions, and obeys the **triangle
+# inequality**: a detour is never shorter than the direct way.
+#
+# A popular alternative to Euclidean distance looks only at the angle between two vectors. Their
+# **cosine similarity** is $\mathbf{u}^\top \mathbf{v} / (\|\mathbf{u}\| \|\mathbf{v}\|)$, where
+# $\|\mathbf{u}\|$ is the length of $\mathbf{u}$. It is 1 for the same direction and 0 at a right
+# angle, which suits word counts: a text pasted in twice is still about the same thing. One minus
+# this similarity is called the *cosine distance*. Let us trust the name, and go from east to north.
+
+# %%
+east, north_east, north = [1, 0], [1, 1], [0, 1]
+
+for name, d in {"Euclidean": euclidean, "1 - cosine": cosine}.items():
+    direct, detour = d(east, north), d(east, north_east) + d(north_east, north)
+    print(f"{name:<10}  direct {direct:.3f}   by way of north-east {detour:.3f}")
+
+# %% [markdown]
+# The detour is shorter, so the cosine distance is no metric. It can still rank neighbours, but a
+# search tree that relies on the triangle inequality will miss some. The remedy is to scale the
+# vectors to length 1 and use Euclidean distance, which puts neighbours in the same order.
+#
+# Neither distance knows anything about our labels. We need one with knobs to turn.
+#
+# ## A distance with knobs
+#
+# Write $\mathbf{z} = \mathbf{u} - \mathbf{v}$ for the difference. Euclidean distance is
+# $\sqrt{\mathbf{z}^\top \mathbf{z}}$. Put a symmetric $D \times D$ matrix $A$ in the middle, and we
+# have the **Mahalanobis distance**:
+#
+# $$d_A(\mathbf{u}, \mathbf{v}) = \sqrt{\mathbf{z}^\top A \mathbf{z}}
+# = \sqrt{\textstyle\sum_{f,g} A_{fg} z_f z_g}.$$
+
+# %%
+show_source(_distances.distance)
+
+# %% [markdown]
+# Try it by hand on $\mathbf{u} = (1, 1)$ and $\mathbf{v} = (1, -1)$, each measured from the origin.
+# With the diagonal matrix below, both give $\sqrt{4 + 1}$.
+
+# %%
+matrices = {
+    "identity": [[1, 0], [0, 1]],
+    "diagonal": [[4, 0], [0, 1]],
+    "full": [[2, -1], [-1, 2]],
+}
+for name, A in matrices.items():
+    d = mahalanobis(A)
+    print(f"{name:<8}  to u {d([0, 0], [1, 1]):.3f}   to v {d([0, 0], [1, -1]):.3f}")
+
+# %% [markdown]
+# The **identity** gives Euclidean distance back. A **diagonal** matrix gives each feature a weight.
+# Only a **full** matrix tells $\mathbf{u}$ from $\mathbf{v}$: it can say that a change is cheap
+# when both features rise together, and dear when they move apart.
+#
+# There is a second way to see this. If $A = L^\top L$ for some matrix $L$, then
+#
+# $$d_A(\mathbf{u}, \mathbf{v})^2 = (L\mathbf{z})^\top (L\mathbf{z})
+# = \|L\mathbf{u} - L\mathbf{v}\|^2.$$
+#
+# **To learn a distance is to learn a linear map, after which Euclidean distance is the right one.**
+#
+# The left panel shows the *unit ball*, all the points within distance 1 of the origin. Our $L$
+# turns the plane and then stretches each axis. Make the ball a circle, and see whether the angle
+# still matters. Then set the angle to 0, and watch the matrix become diagonal.
+
+
+# %%
+def rotation(degrees):
+    c, s = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    return np.array([[c, s], [-s, c]])
+
+
+slider(
+    lambda stretch_0, stretch_1, angle: draw.unit_ball(
+        np.diag([stretch_0, stretch_1]) @ rotation(angle)
+    ),
+    alt="A tilted ellipse holds u but not v. The map L makes it a circle, and moves v far away.",
+    stretch_0=([0.25, 0.5, 1, 2, 3], 0.5),
+    stretch_1=([0.25, 0.5, 1, 2, 3], 2),
+    angle=(range(0, 181, 15), 45),
+)
+
+# %% [markdown]
+# The ball is long in the directions that the distance cares little about.
+#
+# Not every matrix will do. The square root needs $\mathbf{z}^\top A \mathbf{z} \ge 0$ for every
+# $\mathbf{z}$. Such a matrix is called **positive semidefinite**. Its *eigenvalues*, which are the
+# squares of our two stretches, are all zero or more. Every $L^\top L$ qualifies, since it gives a
+# squared length. It is tempting to conclude that every such $A$ gives a metric. Let us test that.
+
+# %%
+print("diag(1, 0), from (0, 0) to (0, 5):", mahalanobis(np.diag([1, 0]))([0, 0], [0, 5]))
+
+try:
+    mahalanobis(np.diag([1, -1]))
+except ValueError as error:
+    print("diag(1, -1):", error)
+
+# %% [markdown]
+# A zero eigenvalue puts different points at distance 0. What remains is a **pseudo-metric**, which
+# keeps all the other rules. For a true metric every eigenvalue must be above zero. We will gladly
+# do without that, since ignoring a direction is just what our noisy feature deserves.
+#
+# ## A first learner: LDA
+#
+# **Linear discriminant analysis** looks for the directions in which the class means lie far apart,
+# compared with the spread inside each class. For $C$ classes it finds at most $C - 1$ of them, and
+# they are the rows of its $L$. It needs no search, only means, covariances and some linear algebra.
+
+# %%
+lda = LinearDiscriminantAnalysis().fit(X, y)
+L = lda.scalings_.T
+learned = np.argsort(cdist([L @ [0, 0]], X @ L.T)[0], kind="stable")[:5]
+
+print("weight of each feature:", np.abs(L[0]))
+print("labels of the origin's neighbours:", y[learned])
+print("after LDA:", leave_one_out(X @ L.T))
+show(
+    draw.neighbors(X, y, "LDA ignores the noise", {"Euclidean": nearest, "after LDA": learned}),
+    alt="Before LDA the neighbours form a flat band over both classes; after it, an upright one.",
+)
+
+# %% [markdown]
+# LDA all but drops feature 1. The neighbours now agree, and only two points of 300 are wrong. (LDA
+# saw the label of each point that we left out, which flatters it slightly. On real data we will
+# keep a test set.)
+#
+# ### A pitfall: taking credit for a change of units
+#
+# It would be easy to announce that metric learning raised the accuracy from 0.727 to 0.993. But we
+# skipped the obvious baseline. To **standardize** is to divide each feature by its standard
+# deviation, which is a diagonal $A$ that needs no labels at all.
+
+# %%
+print("standardized:", leave_one_out(StandardScaler().fit_transform(X)))
+
+# %% [markdown]
+# The very same score. Always compare a learned distance with a standardized one.
+#
+# So when is learning worth it? Turn the same cloud by 45 degrees. Now both features carry the same
+# large noise, and the class shows only in their difference. Think of two thermometers that follow
+# the weather together, where the news is that one reads a little higher.
+
+# %%
+X_tilted = X @ rotation(45)
+standardized = StandardScaler().fit_transform(X_tilted)
+projected = LinearDiscriminantAnalysis().fit_transform(X_tilted, y)
+
+print("raw:         ", leave_one_out(X_tilted))
+print("standardized:", leave_one_out(standardized))
+print("after LDA:   ", leave_one_out(projected))
+show(
+    draw.tilted(standardized, y, projected),
+    alt="Standardized, both classes lie along one thin line. After LDA they form two humps.",
+)
+
+# %% [markdown]
+# Rescaling the axes cannot pull that thin line apart. Only a full $A$ can subtract one feature from
+# the other.
+#
+# ## Learning for the neighbours: LMNN
+#
+# LDA treats each class as one blob around its mean. But k-NN does not need a class to be one blob.
+# It needs only that each point's few nearest neighbours share its label. **Large margin nearest
+# neighbours**, or LMNN, asks for exactly that, in three terms:
+#
+# - The **target neighbours** of point $i$ are its $k$ nearest classmates. They are chosen once, by
+#   Euclidean distance, and we want them to end up nearest of all.
+# - The **margin** is a safety gap. In squared distance, every point of another class should be at
+#   least 1 farther from $i$ than each target is.
+# - An **impostor** is a point of another class that breaks this rule.
+
+# %%
+few = np.array([[0, 0], [0, 2], [0.3, -1.8], [-0.3, 1], [1, 0], [-1.2, -0.6], [1.3, 2.4]])
+show(
+    draw.margin(few, np.array([0, 0, 0, 0, 1, 1, 1]), L=np.diag([2, 0.5])),
+    alt="Two impostors lie inside the circle of targets. After the map, both are outside it.",
+)
+
+# %% [markdown]
+# On the left, the target at (0, 2) has the squared distance 4, and the impostor at (1, 0) has 1. It
+# should have at least 4 + 1, so it falls short by 4. On the right we have doubled feature 0 and
+# halved feature 1. The two squared distances become 1 and 4, and nothing falls short.
+#
+# The loss adds up both wishes. Write $d_{ij}$ for the *squared* distance between points $i$ and $j$
+# after the map, let $j$ run over the targets of $i$, and $m$ over the points of other classes:
+#
+# $$\text{loss}(L) = (1 - \mu) \underbrace{\sum_{i, j} d_{ij}}_{\text{pull}}
+# + \mu \underbrace{\sum_{i, j, m} \max(0,\ 1 + d_{ij} - d_{im})}_{\text{push}}.$$
+#
+# The number $\mu$ balances the two, and we leave it at one half. The $\max(0, \cdot)$ is called a
+# **hinge**: a point that is already beyond the margin costs nothing, however far away it is.
+#
+# Every term is a squared distance times a weight, which acts like a spring between two points. A
+# positive weight pulls, and a negative one pushes. So the gradient is a sum of spring forces.
+
+# %%
+show_source(_lmnn.pull_and_push, _lmnn.add_spring, _lmnn.loss_and_gradient)
+
+# %% [markdown]
+# Three nested loops would crawl in plain Python. The line `@njit` has numba compile the function to
+# machine code, so the loop that you read is the one that runs. It keeps one row of distances at a
+# time, and never a table of all pairs.
+#
+# We adjust $L$ and not $A$, so that $A = L^\top L$ is positive semidefinite at every step. Here is
+# plain gradient descent on three thin, tilted stripes, starting from Euclidean distance.
+
+# %%
+rng = np.random.default_rng(0)
+stripe = np.repeat([0, 1, 2], 25)
+stripes = np.column_stack([rng.uniform(-8, 8, 75), rng.normal(stripe, 0.12)]) @ rotation(30)
+targets = _lmnn.target_neighbors(stripes, stripe, k=3)
+
+L, maps, losses = np.eye(2), [], []
+for _ in range(61):
+    loss, gradient = _lmnn.loss_and_gradient(L, stripes, stripe, targets, mu=0.5)
+    maps.append(L)
+    losses.append(loss)
+    L = L - 0.005 * gradient
+
+# %%
+slider(
+    lambda step: draw.training(stripes @ maps[step].T, stripe, targets, losses, step),
+    alt="Three long stripes in which most points have an impostor, beside a loss that falls fast.",
+    step=[0, 1, 2, 3, 5, 10, 20, 40, 60],
+)
+
+# %% [markdown]
+# Move the slider. The map shrinks the direction along the stripes, which says nothing about the
+# class, until each stripe is a tight clump and most points are free of impostors. The `LMNN` class
+# minimizes the same loss with L-BFGS, as chapter 2 did.
+#
+# ## Real data
+#
+# Now the 178 wines, and 1,797 small handwritten digits of 8 × 8 pixels. Each learner sees 30% of
+# the rows, and we test on the rest. As one split can mislead, we use five.
+#
+# Beside LDA and LMNN stands scikit-learn's **neighbourhood components analysis** (NCA). It has each
+# point pick a neighbour at random, by a softmax over minus the squared distances, and makes that
+# neighbour as likely as possible to be a classmate.
+
+# %%
+methods = {
+    "raw": FunctionTransformer(),  # changes nothing
+    "standardized": StandardScaler(),
+    "LDA": make_pipeline(StandardScaler(), LinearDiscriminantAnalysis()),
+    "NCA": make_pipeline(StandardScaler(), NeighborhoodComponentsAnalysis(random_state=0)),
+    "LMNN": make_pipeline(StandardScaler(), LMNN(n_neighbors=3)),
+}
+data = {"Wine": load_wine(return_X_y=True), "Digits": load_digits(return_X_y=True)}
+
+mapped = {}  # (data set, method, split) -> Z_train, y_train, Z_test, y_test
+with threadpool_limits(1):  # on data this small, more threads only get in each other's way
+    for name, (rows, labels) in data.items():
+        for split in range(5):
+            X_train, X_test, y_train, y_test = train_test_split(
+                rows, labels, stratify=labels, test_size=0.7, random_state=42 + split
+            )
+            for method, model in methods.items():
+                Z_train = model.fit_transform(X_train, y_train)
+                mapped[name, method, split] = Z_train, y_train, model.transform(X_test), y_test
+
+# %% [markdown]
+# Every map was fitted on training rows alone. How well does 3-NN do after each?
+
+# %%
+accuracy = pd.Series({key: knn_accuracy(*parts, k=3) for key, parts in mapped.items()})
+
+show(
+    draw.accuracies({name: accuracy[name].unstack(0, sort=False) for name in data}),
+    alt="On Wine, raw is far behind and the rest overlap. On Digits, LMNN and raw pixels lead.",
+)
+accuracy.groupby(level=[1, 0], sort=False).mean().unstack(sort=False).round(3)
+
+# %% [markdown]
+# On **Wine**, nearly all the gain comes from fixing the units. LDA and LMNN add a point or two,
+# which is about as much as the splits differ among themselves.
+#
+# On **Digits**, standardizing does harm. All pixels already share one unit, and dividing by the
+# standard deviation magnifies the edge pixels, which are nearly always blank. LMNN starts from that
+# damaged space and repairs it, to end about level with the raw pixels. So neither fixed distance is
+# safe on both data sets, while LMNN is at or near the top of each.
+#
+# ## The same distance for clustering
+#
+# Anything that uses distances can use ours. **k-means** moves $k$ centres until each is the mean of
+# the points nearest to it. **Hierarchical clustering** starts with every point alone and keeps
+# merging the two closest groups. We give both the test rows without their labels, and score the
+# clusters by the *adjusted Rand index*: 1 if they are the true classes, and about 0 for chance.
+
+
+# %%
+def cluster_scores(Z, labels):
+    k = len(set(labels))
+    finders = {
+        "k-means": KMeans(k, n_init=10, random_state=0),
+        "hierarchical": AgglomerativeClustering(k),
+    }
+    return {name: adjusted_rand_score(labels, f.fit_predict(Z)) for name, f in finders.items()}
+
+
+with threadpool_limits(1):
+    rand = pd.DataFrame({key: cluster_scores(*parts[2:]) for key, parts in mapped.items()}).T
+rand.groupby(level=[1, 0], sort=False).mean().unstack(sort=False).round(2)
+
+# %% [markdown]
+# On Digits the differences are far larger than they were for k-NN, and the order has changed. LDA,
+# which did nothing for 3-NN there, now leads. It tries to make each class one round blob, and that
+# is just what these two methods look for. LMNN cares only about each point's close surroundings,
+# and comes second. **Choose a learner whose goal matches your use.**
+#
+# Hierarchical clustering draws a tree of its merges. Here it is for twelve test images each of four
+# digits that are easily confused.
+
+# %%
+y_test = mapped["Digits", "LMNN", 0][3]
+some = np.concatenate([np.flatnonzero(y_test == digit)[:12] for digit in (3, 5, 8, 9)])
+spaces = {method: mapped["Digits", method, 0][2][some] for method in ("standardized", "LMNN")}
+show(
+    draw.trees(spaces, y_test[some]),
+    alt="Two trees of 48 digits. The standardized one mixes digits more than the one after LMNN.",
+)
+
+# %% [markdown]
+# The lower tree sorts the digits better, though it never saw these images' labels. Mind what that
+# means: the *distance* was learned from other, labelled images. This is a way to carry a few labels
+# over to many unlabelled rows, and no way to do without labels.
+#
+# ## In practice
+#
+# Standardize features whose units differ, and keep that as your baseline. Try LDA next, as it takes
+# no time. scikit-learn has NCA, and the metric-learn package has LMNN and several relatives. All of
+# them, and our `LMNN`, go into a pipeline in front of `KNeighborsClassifier`, so that
+# cross-validation refits the map without the test rows. A linear map has its limits: for faces or
+# sentences, one replaces $L$ with a neural network and keeps a hinge loss much like this one.
+#
+# ## Recap
+#
+# - k-NN and clustering are only as good as their distance.
+# - A positive semidefinite $A = L^\top L$ gives a distance, which is Euclidean after the map $L$.
+# - A diagonal $A$ weighs features. A full one also mixes them.
+# - LDA separates class means. LMNN pulls target neighbours in, and pushes impostors beyond a margin.
+# - Compare with standardizing, on held-out rows and over several splits.
+#
+# ## Sources
+#
+# - Andriy Burkov, *The Hundred-Page Machine Learning Book* (2019), chapter 10.
+# - Weinberger and Saul, *Distance metric learning for large margin nearest neighbor classification*
+#   (2009).
+# - Goldberger, Roweis, Hinton and Salakhutdinov, *Neighbourhood components analysis* (2004).
+# - Wine (Forina and others) and Digits (Alpaydin and Kaynak) come from the UCI Machine Learning
+#   Repository, by way of scikit-learn.
+#
+# Now try the [exercises](../exercises/08_metric_learning.ipynb), and then compare with the
+# [solutions](../solutions/08_metric_learning.ipynb).
+#
+# [Contents](00_start_here.ipynb)

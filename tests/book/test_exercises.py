@@ -1,0 +1,96 @@
+"""Every exercise in the book, tried with its solution, its stub and its known mistakes."""
+
+import functools
+import re
+
+import pytest
+
+from chapter_code.course._book import installed_book
+from chapter_code.course._check import read_keys
+from chapter_code.course._files import read_notebook, tags_of
+from chapter_code.course._solutions import UNMENDED, load_solutions
+from chapter_code.course._stubs import checks_path, close, is_edited, make_stub
+from chapter_code.course._twins import cells_of
+from chapter_code.course._values import decode
+from chapter_code.course._verdict import NOT_ATTEMPTED, NOT_YET, RIGHT, judge
+
+BOOK = installed_book()
+STEMS = [path.stem for path in sorted(BOOK.glob("solutions/*.ipynb"))]
+KEYS = {stem: read_keys(checks_path(BOOK, stem)) for stem in STEMS}
+each_chapter = pytest.mark.parametrize("stem", STEMS)
+each_exercise = pytest.mark.parametrize(("stem", "name"), [(s, n) for s in STEMS for n in KEYS[s]])
+
+
+def notebook(stem):
+    return read_notebook(BOOK / "solutions" / f"{stem}.ipynb")
+
+
+@functools.cache
+def solutions(stem):
+    return load_solutions(notebook(stem), stem)
+
+
+def verdict(stem, name, answer):
+    return judge(name, KEYS[stem][name], {name: answer})
+
+
+@each_exercise
+def test_the_solution_passes(stem, name):
+    assert verdict(stem, name, solutions(stem).namespace[name]).status == RIGHT
+
+
+@each_exercise
+def test_each_known_mistake_fails_with_its_own_explanation(stem, name):
+    mistakes = solutions(stem).exercises[name]._mistakes
+    assert sum(message != UNMENDED for message, _ in mistakes) >= 2
+    for message, wrong in mistakes:
+        found = verdict(stem, name, wrong if KEYS[stem][name]["parameters"] else wrong())
+        assert found.status == NOT_YET
+        assert message.split() == " ".join(found.details).split()[-len(message.split()) :]
+
+
+@each_exercise
+def test_a_constant_answer_fails(stem, name):
+    key = KEYS[stem][name]
+    values = [decode(case["expected"]) for case in key["cases"]]
+    answers = [lambda *_, v=v: v for v in [0, *values]] if key["parameters"] else [0, 1]
+    assert {verdict(stem, name, answer).status for answer in answers} == {NOT_YET}
+
+
+@each_chapter
+def test_the_untouched_stub_runs_and_passes_nothing(stem, capsys, monkeypatch):
+    monkeypatch.chdir(BOOK)
+    namespace = {}
+    for cell in make_stub(notebook(stem)).cells:
+        if cell.cell_type == "code":
+            exec(cell.source, namespace)
+    replies = dict(re.findall(r"^(\w+): (right|not \w+)", capsys.readouterr().out, re.MULTILINE))
+    planted = {n for n, key in KEYS[stem].items() if key["mistakes"][-1]["message"] == UNMENDED}
+    assert planted, "one exercise in each chapter has a bug to mend"
+    assert replies == {name: NOT_YET if name in planted else NOT_ATTEMPTED for name in KEYS[stem]}
+
+
+@each_chapter
+def test_the_generated_files_are_up_to_date(stem):
+    assert close(KEYS[stem], solutions(stem).published_keys()), "run `companion stubs`"
+    stub = BOOK / "exercises" / f"{stem}.ipynb"
+    if not is_edited(stub):  # what a learner has written is theirs
+        assert cells_of(read_notebook(stub)) == cells_of(make_stub(notebook(stem)))
+
+
+@each_chapter
+def test_another_seed_gives_other_cases(stem):
+    for name, key in solutions(stem).keys(seed=1).items():
+        assert key["parameters"] is None or not close(key["cases"], KEYS[stem][name]["cases"]), name
+
+
+@each_chapter
+def test_there_are_enough_exercises_each_with_a_hint_and_questions_with_answers(stem):
+    cells = notebook(stem).cells
+    tasks = [cell.source for cell in cells if cell.source.startswith("## Exercise")]
+    assert len(tasks) == len(KEYS[stem])
+    assert sum(key["parameters"] is not None for key in KEYS[stem].values()) >= 4
+    assert all("<details><summary>Hint</summary>" in task for task in tasks)
+    answers = [cells[i + 1] for i, c in enumerate(cells) if c.source.startswith("## Question")]
+    assert len(answers) >= 3
+    assert all("model-answer" in tags_of(c) and "**Look for:**" in c.source for c in answers)
