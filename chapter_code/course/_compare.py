@@ -39,6 +39,14 @@ def difference(yours: Any, expected: Any) -> str | None:
     return _first(yours, expected)
 
 
+def has_nan(value: Any) -> bool:
+    """Whether `value` is a number or an array of numbers, with a nan among them."""
+    try:
+        return bool(np.isnan(value).any())
+    except (TypeError, ValueError):
+        return False
+
+
 def _first(yours: Sequence[Any], expected: Sequence[Any]) -> str | None:
     found = (difference(a, b) for a, b in zip(yours, expected, strict=True))
     return next((sentence for sentence in found if sentence is not None), None)

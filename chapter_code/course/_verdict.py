@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ._attempt import Attempt, attempt
-from ._compare import difference
+from ._compare import difference, has_nan
 from ._values import decode, describe, size
 
 RIGHT, NOT_YET, NOT_ATTEMPTED = "right", "not yet", "not attempted"
@@ -90,8 +90,12 @@ def _advice(mistakes: list[dict[str, Any]], attempts: list[Attempt], failed: lis
     for mistake in mistakes:
         if all(map(alike, attempts, mistake["results"])):
             return str(mistake["message"])
-    for mistake in mistakes:  # failing that, one that the answer makes only on some inputs
-        if len(failed) > 1 and all(alike(attempts[i], mistake["results"][i]) for i in failed):
+    # The answer may have a second fault. Then look for a mistake that explains most of its wrong
+    # values, leaving out nan, which many faults give.
+    telling = [i for i in failed if attempts[i].error is None and not has_nan(attempts[i].value)]
+    for mistake in mistakes:
+        matches = sum(alike(attempts[i], mistake["results"][i]) for i in telling)
+        if matches > max(1, len(telling) / 2):
             return str(mistake["message"])
     return ""
 

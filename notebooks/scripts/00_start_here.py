@@ -61,7 +61,7 @@ slider(wave, alt="A sine wave, whose frequency the slider sets.", frequency=rang
 # attempted*, *right*, or *not yet*, with the smallest input on which you went wrong:
 #
 # ```text
-# softmax_rows: not yet (5 of 7 cases pass)
+# softmax_rows: not yet (5 of 8 cases pass)
 #   softmax_rows(logits=[[1000.0, 1001.0]])
 #   yours     [[nan, nan]]
 #   expected  [[0.2689, 0.7311]]

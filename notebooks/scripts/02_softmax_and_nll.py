@@ -291,8 +291,8 @@ print("same logits:", np.allclose(petals @ W + b, X @ np.vstack([b, W])))
 # Sliders will not do for many weights, so we let the gradient guide us. One example's loss is
 # $-a_y + \log \sum_k e^{a_k}$. Differentiate it with respect to the logit $a_c$. The first term
 # gives $-1$ if $c$ is the true class, and 0 otherwise. The second gives $p_c$. So the gradient is
-# just *what we predicted minus what happened*: probabilities (0.2, 0.5, 0.3) for an example of
-# the middle class give (0.2, −0.5, 0.3).
+# just *what we predicted minus what happened*: probabilities (1/4, 1/2, 1/4) for an example of
+# the middle class give (1/4, −1/2, 1/4).
 #
 # A weight moves its logit in proportion to its feature. Averaged over the examples, that makes
 #
@@ -408,7 +408,7 @@ worst = np.argsort(-nll(truth, log_p), kind="stable")[:8]
 
 captions = [f"is {truth[n]}, read as {guess[n]}\nloss {-log_p[n, truth[n]]:.1f}" for n in worst]
 show(
-    draw.digits(images[test][worst], captions, "The costliest images fit no template"),
+    draw.digits(images[test][worst], captions, "The costliest images fit the wrong template"),
     alt="Eight misread digits, many oddly slanted or shaped, each with its reading and loss.",
 )
 

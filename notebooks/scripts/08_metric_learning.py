@@ -88,7 +88,7 @@ def leave_one_out(Z):
 print("Euclidean:", leave_one_out(X))
 
 # %% [markdown]
-# More than a quarter are wrong, on classes that a child could separate with a ruler.
+# More than a quarter are wrong, though one upright line separates all but two stray points.
 #
 # ## What a distance must do
 #
@@ -179,9 +179,15 @@ slider(
 # The ball is long in the directions that the distance cares little about.
 #
 # Not every matrix will do. The square root needs $\mathbf{z}^\top A \mathbf{z} \ge 0$ for every
-# $\mathbf{z}$. Such a matrix is called **positive semidefinite**. Its *eigenvalues*, which are the
-# squares of our two stretches, are all zero or more. Every $L^\top L$ qualifies, since it gives a
-# squared length. It is tempting to conclude that every such $A$ gives a metric. Let us test that.
+# $\mathbf{z}$. Such a matrix is called **positive semidefinite**. Every $L^\top L$ qualifies,
+# since it gives a squared length.
+#
+# There is a handy test. A symmetric matrix has $D$ directions at right angles, its
+# **eigenvectors**, along which it only multiplies by a number, the **eigenvalue**. They are the
+# axes of the ball above, and a unit step along one has a squared distance equal to its eigenvalue.
+# So positive semidefinite means that no eigenvalue is negative.
+#
+# It is tempting to conclude that every such $A$ gives a metric. Let us test that.
 
 # %%
 print("diag(1, 0), from (0, 0) to (0, 5):", mahalanobis(np.diag([1, 0]))([0, 0], [0, 5]))
@@ -200,7 +206,7 @@ except ValueError as error:
 #
 # **Linear discriminant analysis** looks for the directions in which the class means lie far apart,
 # compared with the spread inside each class. For $C$ classes it finds at most $C - 1$ of them, and
-# they are the rows of its $L$. It needs no search, only means, covariances and some linear algebra.
+# they are the rows of its $L$. It needs no search, only a formula in those means and spreads.
 
 # %%
 lda = LinearDiscriminantAnalysis().fit(X, y)
@@ -216,15 +222,15 @@ show(
 )
 
 # %% [markdown]
-# LDA all but drops feature 1. The neighbours now agree, and only two points of 300 are wrong. (LDA
+# LDA all but drops feature 1. The neighbours now agree, and only the two strays are wrong. (LDA
 # saw the label of each point that we left out, which flatters it slightly. On real data we will
 # keep a test set.)
 #
 # ### A pitfall: taking credit for a change of units
 #
 # It would be easy to announce that metric learning raised the accuracy from 0.727 to 0.993. But we
-# skipped the obvious baseline. To **standardize** is to divide each feature by its standard
-# deviation, which is a diagonal $A$ that needs no labels at all.
+# skipped the obvious baseline. To **standardize** is to subtract each feature's mean, which changes
+# no distance, and divide by its standard deviation. That is a diagonal $A$ that needs no labels.
 
 # %%
 print("standardized:", leave_one_out(StandardScaler().fit_transform(X)))
@@ -410,16 +416,16 @@ rand.groupby(level=[1, 0], sort=False).mean().unstack(sort=False).round(2)
 # %%
 y_test = mapped["Digits", "LMNN", 0][3]
 some = np.concatenate([np.flatnonzero(y_test == digit)[:12] for digit in (3, 5, 8, 9)])
-spaces = {method: mapped["Digits", method, 0][2][some] for method in ("standardized", "LMNN")}
+spaces = {m: mapped["Digits", m, 0][2][some] for m in ("raw", "standardized", "LMNN")}
 show(
     draw.trees(spaces, y_test[some]),
-    alt="Two trees of 48 digits. The standardized one mixes digits more than the one after LMNN.",
+    alt="Three trees of 48 digits. The standardized one mixes the digits most.",
 )
 
 # %% [markdown]
-# The lower tree sorts the digits better, though it never saw these images' labels. Mind what that
-# means: the *distance* was learned from other, labelled images. This is a way to carry a few labels
-# over to many unlabelled rows, and no way to do without labels.
+# No tree saw these images' labels, and the middle one mixes them most. But mind that LMNN's
+# *distance* was learned from other, labelled images. This is a way to carry a few labels over to
+# many unlabelled rows, and no way to do without labels.
 #
 # ## In practice
 #

@@ -86,6 +86,7 @@ def _(rng):
     yield (np.array([[0.0, 1.0], [2.0, 0.0]]),)
     yield (np.array([[1000.0, 1001.0]]),)
     yield (np.array([[1000.0, 1001.0], [-1000.0, -1002.0]]),)
+    yield (np.array([[1000.0, -1000.0]]),)
     for shape in [(3, 3), (2, 5), (6, 4)]:
         yield (rng.normal(0, 2, shape).round(1),)
 
@@ -99,6 +100,18 @@ def _(logits):
 def _(logits):
     positive = np.exp(logits - logits.max())
     return positive / positive.sum(axis=1, keepdims=True)
+
+
+@exercise.mistake("After your shift, some logits are still far above 0, where exp overflows.")
+def _(logits):
+    positive = np.exp(logits - logits.mean(axis=1, keepdims=True))
+    return positive / positive.sum(axis=1, keepdims=True)
+
+
+@exercise.mistake("A maximum of shape (N,) is lined up with the columns. See the hint.")
+def _(logits):
+    positive = np.exp(logits - logits.max(axis=1))
+    return positive / positive.sum(axis=1)
 
 
 @exercise.mistake("Your whole matrix adds up to 1. Each example needs a total of its own.")
@@ -152,6 +165,7 @@ exercise = Exercise("mean_nll", points=2)
 def _(rng):
     yield np.array([1]), np.array([[0.0, 1.0]])
     yield np.array([1]), np.array([[1000.0, 0.0]])
+    yield np.array([0, 1]), np.array([[1000.0, 1001.0], [-1000.0, -1002.0]])
     yield np.array([1, 2]), np.array([[1, 2.5, 1.2], [0.8, 0.5, 2]])
     for N, C in [(3, 3), (5, 2), (8, 4)]:
         yield rng.integers(C, size=N), rng.normal(0, 2, (N, C)).round(1)
@@ -164,6 +178,11 @@ def log_probabilities(logits):
 @exercise.mistake("A tiny probability rounded to 0 before you took its log. Take the log on paper.")
 def _(y, logits):
     return -np.log(softmax_rows(logits)[np.arange(len(y)), y]).mean()
+
+
+@exercise.mistake("A tiny number added inside the log hides the error, and caps the loss.")
+def _(y, logits):
+    return -np.log(softmax_rows(logits)[np.arange(len(y)), y] + 1e-12).mean()
 
 
 @exercise.mistake("You added the losses up. A mean does not grow with the size of the batch.")
@@ -223,7 +242,7 @@ exercise = Exercise("binary_losses", points=2)
 @exercise.cases
 def _(rng):
     yield np.array([0]), np.array([1000.0])
-    yield np.array([1]), np.array([-1000.0])
+    yield np.array([1]), np.array([-1e9])
     yield np.array([1]), np.array([2.0])
     yield np.array([0]), np.array([50.0])
     yield np.array([1, 0]), np.array([1000.0, -1000.0])
@@ -364,6 +383,11 @@ def _(rng):
 @exercise.mistake("You multiplied by T. A higher temperature should make the model less sure.")
 def _(y, logits, temperatures):
     return min(temperatures, key=lambda T: mean_nll(y, logits * T))
+
+
+@exercise.mistake("You applied softmax twice. `mean_nll` takes logits, not probabilities.")
+def _(y, logits, temperatures):
+    return min(temperatures, key=lambda T: mean_nll(y, softmax_rows(logits / T)))
 
 
 @exercise.mistake("That is a position in the list. Return the temperature that stands there.")

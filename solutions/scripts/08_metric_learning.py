@@ -140,6 +140,11 @@ def _(L, u, v):
     return L @ L, np.sqrt((u - v) @ L @ L @ (u - v))
 
 
+@exercise.mistake("A is right now, but that is the squared distance.")
+def _(L, u, v):
+    return L.T @ L, np.sum((L @ (u - v)) ** 2)
+
+
 @exercise.mistake("The distance is right now, but A is still the product in the wrong order.")
 def _(L, u, v):
     return L @ L.T, np.linalg.norm(L @ (u - v))
@@ -155,7 +160,7 @@ check("metric_and_distance")
 # counts: the test rows that 5-NN gets right on the raw features, and after LDA. Neither LDA nor
 # 5-NN may be fitted on a test row.
 #
-# The cell below makes the first data set that `check` will try.
+# The cell below makes data for you to try your function on. `check` uses it, and some other sets.
 #
 # <details><summary>Hint</summary>
 #
@@ -299,6 +304,11 @@ def _(Z, y, targets, mu):
     return variant(Z, y, targets, mu, rivals=lambda a, b: True)
 
 
+@exercise.mistake("Each target should pull once, and not once for every point of another class.")
+def _(Z, y, targets, mu):
+    return (1 - mu) * variant(Z, y, targets, 0) * np.sum(y != y[0]) + mu * variant(Z, y, targets, 1)
+
+
 @exercise.mistake("The two weights are swapped: mu belongs to the push.")
 def _(Z, y, targets, mu):
     return variant(Z, y, targets, 1 - mu)
@@ -341,7 +351,7 @@ exercise = Exercise("push_step", points=3)
 
 @exercise.cases
 def _(rng):
-    for other in ([1.0, 0.0], [5.0, 0.0], [2.1, 0.0]):
+    for other in ([1.0, 0.0], [5.0, 0.0], [2.1, 0.0], [2.2, 0.0], [2.5, 0.0], [2.8, 0.0]):
         yield np.eye(2), np.zeros(2), np.array([0.0, 2.0]), np.array(other), 0.1
     for D in (2, 3, 3, 4):
         x, target, other = rng.normal(size=(3, D))
@@ -352,6 +362,19 @@ def _(rng):
 def _(L, x, target, other, step_size):
     p, q = x - target, x - other
     return L - step_size * 2 * L @ (np.outer(p, p) - np.outer(q, q))
+
+
+@exercise.mistake("You stopped too soon: a point inside the margin still has to be pushed.")
+def _(L, x, target, other, step_size):
+    nearer = np.linalg.norm(L @ (x - other)) < np.linalg.norm(L @ (x - target))
+    return push_step(L, x, target, other, step_size * nearer)
+
+
+@exercise.mistake("The margin is measured in squared distances, also in the test of the hinge.")
+def _(L, x, target, other, step_size):
+    p, q = x - target, x - other
+    active = 1 + np.linalg.norm(L @ p) - np.linalg.norm(L @ q) > 0
+    return L - active * step_size * 2 * L @ (np.outer(p, p) - np.outer(q, q))
 
 
 @exercise.mistake("That step pushes the target away and pulls the impostor in. Check the sign.")
@@ -385,7 +408,7 @@ check("push_step")
 # 2. Compute $S = R^\top R / N$, where $N$ is the number of rows.
 # 3. Return $A = S^{-1}$, which makes a direction cheap if groups vary much along it.
 #
-# `groups` gives each row's group as a whole number.
+# `groups` gives each row's group as a whole number. The numbers need not start at 0.
 #
 # <details><summary>Hint</summary>
 #
@@ -407,7 +430,7 @@ exercise = Exercise("group_metric", points=2)
 
 @exercise.cases
 def _(rng):
-    yield np.array([[0.0], [4.0], [10.0], [14.0]]), np.array([0, 0, 1, 1])
+    yield np.array([[0.0, 0.0], [4.0, 0.0], [9.0, 0.0], [9.0, 2.0]]), np.array([3, 3, 7, 7])
     for N, D in [(7, 2), (10, 2), (14, 3)]:
         groups = rng.permutation(np.arange(N) % 3)
         yield (rng.normal(size=(N, D)) + groups[:, None]).round(2), groups

@@ -111,8 +111,8 @@ def accuracies(runs: dict[str, pd.DataFrame]) -> Figure:
 
 
 def trees(spaces: dict[str, Matrix], y: Indices) -> Figure:
-    title = "Under the learned distance, branches follow the digits"
-    figure, column = panels(title, rows=len(spaces), size=(8.8, 5.2))
+    title = "The distance decides how well the branches follow the digits"
+    figure, column = panels(title, rows=len(spaces), size=(8.8, 6.6))
     for axes, (name, Z) in zip(column, spaces.items(), strict=True):
         _tree(axes, linkage(Z, "ward"), y)
         axes.set(title=name, ylabel="distance at merge", xticks=[])

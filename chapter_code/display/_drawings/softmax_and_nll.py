@@ -72,7 +72,7 @@ def descent(losses: Sequence[float], X: Matrix, y: Indices, W: Matrix, names: li
 
 
 def penalties(table: pd.DataFrame) -> Figure:
-    figure, axes = panels("Too small a penalty fits the training images and fails on new ones")
+    figure, axes = panels("With too small a penalty, the model is overconfident on new images")
     axes.plot(table.index, table["training NLL"], "o--", label="training images")
     axes.plot(table.index, table["validation NLL"], "s-", label="validation images")
     axes.set(xscale="log", xlabel=r"penalty $\lambda$", ylabel="mean NLL")
