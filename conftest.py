@@ -1,6 +1,8 @@
 """How pytest checks the notebooks. Needs no other file, so it works in any copy of the book."""
 
+import functools
 import importlib
+import os
 import tempfile
 from collections.abc import Generator
 from pathlib import Path
@@ -14,6 +16,7 @@ Report = TypeVar("Report", pytest.TestReport, pytest.CollectReport)
 # A learner's answers must never fail the tests, and importing a twin would run its chapter.
 collect_ignore = ["exercises", "benchmarks", "tools"]
 NEVER_COLLECTED = {"scripts", ".ipynb_checkpoints", ".backups"}
+SHARED_NEWSGROUPS = Path(__file__).parents[1] / "shared/data/20news/20news-bydate.tar.gz"
 
 # Every kernel under test runs this first. It raises RuntimeError because libraries catch
 # OSError, and then retry or carry on.
@@ -62,6 +65,8 @@ def pytest_configure(config: pytest.Config) -> None:
     (startup / "stay_offline.py").write_text(STAY_OFFLINE, encoding="utf-8")
     environment = pytest.MonkeyPatch()
     environment.setenv("IPYTHONDIR", ipython_dir.name)
+    if SHARED_NEWSGROUPS.exists() and not os.environ.get("NEWSGROUPS_PATH"):
+        environment.setenv("NEWSGROUPS_PATH", str(SHARED_NEWSGROUPS))
     config.add_cleanup(environment.undo)
 
 
@@ -75,6 +80,27 @@ def pytest_collectstart(collector: pytest.Collector) -> None:
         collector.skip_compare += ("text/html",)
         # A new install builds its font cache, and says so: let that happen here, not in a cell.
         importlib.import_module("matplotlib.font_manager")
+
+
+@functools.cache
+def why_no_newsgroups() -> str | None:
+    """None if there is a copy to test with. Tests never download."""
+    from chapter_code.data import load_newsgroups
+
+    try:
+        if not os.environ.get("NEWSGROUPS_PATH"):
+            load_newsgroups(["sci.space"], download=False)
+    except FileNotFoundError as error:
+        return str(error)
+    return None
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """Skip what needs more than the default install, and say how to get it."""
+    for item in items:
+        needs_it = item.path.name == "newsgroups.ipynb" or item.get_closest_marker("newsgroups")
+        if needs_it and (reason := why_no_newsgroups()):
+            item.add_marker(pytest.mark.skip(reason=reason))
 
 
 @pytest.hookimpl(wrapper=True)

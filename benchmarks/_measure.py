@@ -3,12 +3,12 @@
 import os
 import platform
 import time
+import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
-import numba
 from threadpoolctl import threadpool_limits
 
 THREADS = min(2, os.cpu_count() or 1)  # the targets are set for two cores
@@ -37,21 +37,28 @@ class Result:
         return f"{line} {target}: {'met' if self.met else 'MISSED'}" if target else line.rstrip()
 
 
+def timed(work: Callable[[], object], threads: int = 1) -> float:
+    """The seconds that one call takes."""
+    with threadpool_limits(threads):
+        start = time.perf_counter()
+        work()
+        return time.perf_counter() - start
+
+
 def timings(work: Callable[[], object], repeats: int = 5, threads: int = THREADS) -> list[float]:
     """The seconds that each of `repeats` calls takes, after one untimed call that compiles."""
     work()
-    before = numba.get_num_threads()
-    numba.set_num_threads(threads)
-    seconds = []
+    return [timed(work, threads) for _ in range(repeats)]
+
+
+def peak_bytes(work: Callable[[], object]) -> int:
+    """The most memory that Python, NumPy and numba hold for one call."""
+    tracemalloc.start()
     try:
-        with threadpool_limits(threads):
-            for _ in range(repeats):
-                start = time.perf_counter()
-                work()
-                seconds.append(time.perf_counter() - start)
+        work()
+        return tracemalloc.get_traced_memory()[1]
     finally:
-        numba.set_num_threads(before)
-    return seconds
+        tracemalloc.stop()
 
 
 def describe_machine() -> str:

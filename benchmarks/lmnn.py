@@ -7,7 +7,6 @@ thread and on two, and the speed-up sets each one's better median against the ot
 import os
 import subprocess
 import tempfile
-import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -15,12 +14,11 @@ from statistics import median
 
 import numba
 import numpy as np
-from sklearn.datasets import load_digits, make_classification
-from sklearn.model_selection import train_test_split
+from sklearn.datasets import make_classification
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.preprocessing import StandardScaler
 
-from benchmarks._measure import THREADS, Result, timings
+from benchmarks._measure import THREADS, Result, peak_bytes, timings
+from benchmarks._tables import dense_split
 from chapter_code.metric_learning import LMNN
 
 NEIGHBORS = 3
@@ -41,10 +39,7 @@ def fit_peer(X: np.ndarray, y: np.ndarray, threads: int) -> tuple[list[float], n
 
 
 def against_peer() -> Iterator[Result]:
-    X, y = load_digits(return_X_y=True)
-    X, X_test, y, y_test = train_test_split(X, y, stratify=y, test_size=0.7, random_state=42)
-    scaler = StandardScaler().fit(X)
-    X, X_test = scaler.transform(X), scaler.transform(X_test)
+    X, y, X_test, y_test = dense_split("digits")
 
     def accuracy(transform: Callable[[np.ndarray], np.ndarray]) -> float:
         return KNeighborsClassifier(NEIGHBORS).fit(transform(X), y).score(transform(X_test), y_test)
@@ -64,15 +59,6 @@ def against_peer() -> Iterator[Result]:
     yield Result("3-NN accuracy, ours", our_score)
     yield Result("3-NN accuracy, metric-learn", their_score)
     yield Result("gap in accuracy", abs(our_score - their_score), at_most=0.01)
-
-
-def peak_bytes(work: Callable[[], object]) -> int:
-    tracemalloc.start()
-    try:
-        work()
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
 
 
 def require_numba_traced() -> None:

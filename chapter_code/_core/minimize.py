@@ -4,12 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy import optimize
-from threadpoolctl import ThreadpoolController
 
 from .progress import progress
+from .threads import one_thread
 from .types import Array
-
-_THREADS = ThreadpoolController()
 
 
 def minimize(
@@ -36,8 +34,7 @@ def minimize(
         bar.update()
 
     options = {"maxiter": max_iter, "gtol": gradient_tol, "ftol": loss_tol}
-    # NumPy and SciPy each bring a pool of threads, and taking turns they get in each other's way.
-    with progress(None, label, max_iter) as bar, _THREADS.limit(limits=1, user_api="blas"):
+    with progress(None, label, max_iter) as bar, one_thread():
         best = optimize.minimize(
             flat, start.ravel(), jac=True, method="L-BFGS-B", callback=step, options=options
         )

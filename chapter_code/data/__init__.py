@@ -1,5 +1,6 @@
-"""Real data sets that come with the install, so that no chapter needs the network."""
+"""Real data sets. All but the newsgroups come with the install, and need no network."""
 
-from ._bundled import load_mnist
+from ._bundled import load_imdb, load_mnist
+from ._newsgroups import load_newsgroups
 
-__all__ = ["load_mnist"]
+__all__ = ["load_imdb", "load_mnist", "load_newsgroups"]

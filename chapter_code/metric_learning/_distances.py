@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 
 from .._core.types import Matrix, Vector
 from .._core.validation import as_floats
@@ -19,7 +21,7 @@ def distance(u: Vector, v: Vector, A: Matrix) -> float:
 def squared_distances(U: Matrix, V: Matrix, A: Matrix) -> Matrix:
     """u'Au + v'Av - 2 u'Av for every row u of U and v of V, with A symmetric."""
     UA = U @ A
-    uAu, vAv = np.sum(UA * U, axis=1), np.sum(V @ A * V, axis=1)
+    uAu, vAv = (U * UA).sum(axis=1), (V * (V @ A)).sum(axis=1)
     return np.maximum(uAu[:, None] + vAv[None, :] - 2 * UA @ V.T, 0.0)
 
 
@@ -44,8 +46,10 @@ def mahalanobis(A: ArrayLike) -> Callable[[ArrayLike, ArrayLike], float]:
     return partial(_checked_distance, A=A)
 
 
-def pairwise_squared_distances(U: ArrayLike, V: ArrayLike, A: ArrayLike) -> Matrix:
+def pairwise_squared_distances(U: Any, V: Any, A: ArrayLike) -> Matrix:
     """The matrix of (u - v)' A (u - v), one row for each row u of U, clipped at zero.
+
+    U and V may be sparse, and A need not be semidefinite.
 
     Examples
     --------
@@ -53,10 +57,11 @@ def pairwise_squared_distances(U: ArrayLike, V: ArrayLike, A: ArrayLike) -> Matr
     array([[25.,  4.]])
     """
     A = _symmetric(A)
-    U, V = points("U", U, len(A), ndim=2), points("V", V, len(A), ndim=2)
-    # Far from the origin the three terms are huge and cancel. A shift changes no distance.
-    origin = V[0] if len(V) else 0.0
-    return squared_distances(U - origin, V - origin, A)
+    U, V = _rows("U", U, len(A)), _rows("V", V, len(A))
+    if not (sparse.issparse(U) or sparse.issparse(V)) and len(V):
+        # Far from the origin the three terms are huge and cancel. A shift changes no distance.
+        U, V = U - V[0], V - V[0]
+    return squared_distances(U, V, A)
 
 
 def points(name: str, values: ArrayLike, width: int, ndim: int = 1) -> Matrix:
@@ -71,6 +76,15 @@ def square_root(A: Matrix) -> Matrix:
     """The symmetric L with L'L = A. Negative eigenvalues count as zero."""
     eigenvalues, Q = np.linalg.eigh(A)
     return (Q * np.sqrt(np.maximum(eigenvalues, 0))) @ Q.T
+
+
+def _rows(name: str, values: Any, width: int) -> Any:
+    if not sparse.issparse(values):
+        return points(name, values, width, ndim=2)
+    rows = sparse.csr_array(values, dtype=np.float64)
+    as_floats(name, rows.data)
+    points(name, np.empty((0, *rows.shape[1:])), width, ndim=2)
+    return rows
 
 
 def _checked_distance(u: ArrayLike, v: ArrayLike, A: Matrix) -> float:

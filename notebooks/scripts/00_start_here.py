@@ -17,6 +17,9 @@
 # | [2. Softmax and negative log likelihood](02_softmax_and_nll.ipynb) | How can a model say how sure it is? | [exercises](../exercises/02_softmax_and_nll.ipynb), [solutions](../solutions/02_softmax_and_nll.ipynb) |
 # | **Part II. Other forms of learning** | | |
 # | [8. Metric learning](08_metric_learning.ipynb) | What should "similar" mean? | [exercises](../exercises/08_metric_learning.ipynb), [solutions](../solutions/08_metric_learning.ipynb) |
+# | [9. Online metric learning](09_online_metric_learning.ipynb) | Can a distance be learned from a stream of hints? | [exercises](../exercises/09_online_metric_learning.ipynb), [solutions](../solutions/09_online_metric_learning.ipynb) |
+# | **Extras**, which need more than the default install | | |
+# | [Newsgroups](extras/newsgroups.ipynb) | Is a gain of 30 points too good to be true? | |
 #
 # ## What to know first
 #

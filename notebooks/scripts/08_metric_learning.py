@@ -455,4 +455,5 @@ show(
 # Now try the [exercises](../exercises/08_metric_learning.ipynb), and then compare with the
 # [solutions](../solutions/08_metric_learning.ipynb).
 #
+# Next: [9. Online metric learning](09_online_metric_learning.ipynb) ·
 # [Contents](00_start_here.ipynb)

@@ -10,10 +10,10 @@ from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
+from benchmarks._tables import dense_split as split
 from chapter_code.metric_learning import LMNN
 from chapter_code.metric_learning._lmnn import loss_and_gradient, target_neighbors
 from tests.gradients import numerical_gradient
-from tests.metric_learning.splits import split
 
 
 def paper_loss(L, X, y, targets, mu):

@@ -1,0 +1,104 @@
+"""POLA: a distance and a threshold, learned from pairs marked similar or not."""
+
+from typing import Any, Self
+
+import numpy as np
+from numba import njit
+from numpy.typing import ArrayLike
+
+from .._core.types import Indices, Matrix, Seed, Vector
+from .._core.validation import check_count
+from ._online import OnlineMetricLearner, Point
+from ._rank_one import add_outer
+from ._sampling import draw_pairs
+
+SIMILAR, DIFFERENT = 1, -1
+
+
+@njit(cache=True)
+def pola_step(A: Matrix, b: float, z: Vector, y: int) -> float:
+    """Move (A, b) just far enough to put the pair on its side of the threshold. Returns b."""
+    loss = y * (z @ (A @ z) - b) + 1
+    if loss <= 0:
+        return b
+    alpha = loss / (1 + (z @ z) ** 2)
+    add_outer(A, -y * alpha, z)
+    if y == SIMILAR:  # subtracting zz' can turn one eigenvalue negative; adding it cannot
+        eigenvalues, eigenvectors = np.linalg.eigh(A)  # smallest first
+        add_outer(A, -min(eigenvalues[0], 0.0), eigenvectors[:, 0].copy())
+    return max(1.0, b + y * alpha)
+
+
+@njit(cache=True)
+def _steps(A: Matrix, b: float, Z: Matrix, signs: Indices) -> float:
+    for t in range(len(Z)):
+        b = pola_step(A, b, Z[t], signs[t])
+    return b
+
+
+class POLA(OnlineMetricLearner):
+    """Learn a distance from pairs that are marked similar or not.
+
+    A similar pair should have a squared distance of at most b - 1, and any other pair at least
+    b + 1. An update projects (A, b) onto the pair's half-space, and then back to a positive
+    semidefinite A and b >= 1. It starts from A = 0 and b = 1. Each pair is trusted fully, so wrong
+    labels do harm. An update for a similar pair takes time cubic in the features.
+
+    Parameters
+    ----------
+    n_pairs
+        How many pairs `fit` draws. Classmates are similar.
+    random_state
+        Seeds the draws.
+
+    Attributes
+    ----------
+    metric_
+        The matrix A.
+    threshold_
+        The number b.
+
+    Examples
+    --------
+    >>> POLA().learn_pair([0, 0], [1, 0], similar=False).metric_
+    array([[1., 0.],
+           [0., 0.]])
+
+    References
+    ----------
+    Shalev-Shwartz, Singer and Ng (2004). Online and batch learning of pseudo-metrics. ICML.
+    """
+
+    def __init__(self, n_pairs: int = 20_000, random_state: Seed = None) -> None:
+        self.n_pairs = n_pairs
+        self.random_state = random_state
+
+    def learn_pair(self, u: Point, v: Point, similar: bool | int) -> Self:
+        """Continue with one more pair. `similar` is True or +1, or else False, 0 or -1."""
+        if np.ndim(similar) or similar not in (1, 0, -1):
+            raise ValueError(f"similar must be True or False (or +1 or -1), not {similar!r}")
+        a, b = self._read(u=u, v=v)
+        self._update((a - b)[None], np.array([similar == 1]))
+        return self
+
+    def _update(self, Z: Matrix, similar: Vector) -> None:
+        A = self.metric_.copy()
+        self.threshold_ = _steps(A, self.threshold_, Z, np.where(similar, SIMILAR, DIFFERENT))
+        self.metric_ = A
+
+    def _check_parameters(self) -> None:
+        check_count("n_pairs", self.n_pairs)
+
+    def _start(self, width: int) -> None:
+        self.metric_ = np.zeros((width, width))
+        self.threshold_: float = 1.0
+
+    def _learn_from(self, X: Matrix, y: Indices, rng: np.random.Generator) -> None:
+        for size in self._batches(self.n_pairs):
+            i, j = draw_pairs(len(X), size, rng).T
+            self._update(X[i] - X[j], y[i] == y[j])
+
+
+def train_pola(X: ArrayLike, y: ArrayLike, **params: Any) -> Matrix:
+    """The matrix that `POLA(**params)` learns, with `random_state=0` unless it is given."""
+    return POLA(**{"random_state": 0, **params}).fit(X, y).metric_

@@ -1,0 +1,514 @@
+# %% [markdown]
+# # 9. Online metric learning
+#
+# People who use a photo search never hand over a table of labels. They click: this result, and not
+# that one. The clicks arrive one at a time, there are too many to keep, and the search must work in
+# between. **Can we learn a distance from such a stream of hints, looking at each only once?**
+#
+# By the end of this chapter you will be able to
+#
+# - update a distance from a triplet (OASIS), a pair with a target (LEGO), or a plain yes or no
+#   (POLA);
+# - tell a real difference between methods from the luck of a seed;
+# - learn a distance on sparse text, and inside a k-NN that is already running.
+#
+# You need [chapter 8](08_metric_learning.ipynb): the matrix $A$, its eigenvalues, and the hinge.
+
+# %%
+import numpy as np
+import pandas as pd
+from sklearn.datasets import load_digits, load_iris, load_wine
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.model_selection import train_test_split
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import StandardScaler, normalize
+from threadpoolctl import threadpool_limits
+
+from chapter_code.data import load_imdb
+from chapter_code.display import show, show_source, slider
+from chapter_code.display._drawings import online_metric_learning as draw
+from chapter_code.metric_learning import (
+    LEGO,
+    LMNN,
+    OASIS,
+    POLA,
+    _distances,
+    _lego,
+    _oasis,
+    _pola,
+    mahalanobis,
+    pairwise_squared_distances,
+    train_lego,
+    train_oasis,
+    train_pola,
+)
+from chapter_code.metric_learning._neighbors import knn_accuracy, vote
+
+_ = threadpool_limits(1)  # on data this small, more threads only get in each other's way
+
+# %% [markdown]
+# ## One idea, three kinds of hint
+#
+# An **online** learner sees one example, changes its model, and throws the example away. All that
+# it knows of the past is in the model. So it faces a bargain at every step: **satisfy the new
+# example, but change as little as possible.** Our three learners all strike that bargain, and each
+# can solve it exactly, by a formula. They differ in what they are told.
+#
+# | Learner | The hint | Where it might come from |
+# |---|---|---|
+# | OASIS | $\mathbf{x}$ is more like $\mathbf{x}^+$ than like $\mathbf{x}^-$ | a click on one result and not another |
+# | LEGO | $\mathbf{u}$ and $\mathbf{v}$ should be this far apart | a rating of how alike two things are |
+# | POLA | $\mathbf{u}$ and $\mathbf{v}$ are similar, or they are not | a button that says "same person" |
+#
+# ## OASIS: this one, not that one
+#
+# OASIS learns a **similarity**, $\mathbf{x}^\top W \mathbf{v}$, which is high for things that are
+# alike. It starts from $W = I$, the plain dot product. A triplet asks that $\mathbf{x}^+$ score at
+# least 1 higher than $\mathbf{x}^-$. With $\mathbf{d} = \mathbf{x}^+ - \mathbf{x}^-$, the shortfall
+# is a hinge:
+#
+# $$\text{loss} = \max(0,\ 1 - \mathbf{x}^\top W \mathbf{d}).$$
+#
+# If the loss is 0, OASIS is *passive* and does nothing. Otherwise it is *aggressive*: it picks the
+# $W$ that minimizes half the sum of the squared changes, plus $C$ times the loss that remains. (This
+# $C$ is the paper's name for a limit on the step, and is no count of classes.) The score rises
+# fastest along $\mathbf{x} \mathbf{d}^\top$, so the only question is how far to go:
+#
+# $$W \leftarrow W + \tau\, \mathbf{x} \mathbf{d}^\top, \qquad
+# \tau = \min\left(C,\ \frac{\text{loss}}{\|\mathbf{x}\|^2 \|\mathbf{d}\|^2}\right).$$
+#
+# Take a vocabulary of three words: *film*, *movie* and *soup*. The query "film" should match "movie"
+# better than "soup". At first both score 0, so the loss is 1. As $\|\mathbf{x}\|^2 = 1$ and
+# $\|\mathbf{d}\|^2 = 2$, the step is one half.
+
+# %%
+film, movie, soup = np.eye(3)
+W = OASIS(C=1).learn_triplet(film, positive=movie, negative=soup).similarity_
+
+print(W)
+print("movie now leads soup by", film @ W @ (movie - soup))
+
+# %% [markdown]
+# The margin is met exactly, and no further. A smaller $C$ would have stopped short, which is wise
+# when some clicks are mistakes.
+#
+# Only two entries changed: the row of a word in $\mathbf{x}$, and the columns of the words in
+# $\mathbf{d}$. The code visits only such entries, so a step costs little however large the
+# vocabulary is.
+
+# %%
+show_source(_oasis.oasis_step)
+
+# %% [markdown]
+# Our $W$ is not even symmetric, so it is no distance. We will try three ways to make one of it. The
+# first is a practical device that the OASIS paper does not use, and it is our default.
+
+# %%
+show_source(_oasis.gram, _oasis.symmetric, _oasis.projected)
+
+# %% [markdown]
+# ## LEGO: this far apart
+#
+# LEGO learns $A$ itself, starting from $I$. Its hint is a pair, with the difference
+# $\mathbf{z} = \mathbf{u} - \mathbf{v}$, and a target $y$ for their squared distance. It picks the
+# new matrix $B$ that minimizes
+#
+# $$\underbrace{\operatorname{trace}(B A^{-1}) - \log \det (B A^{-1}) - D}_{\text{change}}
+# \ + \ \frac{\eta}{2} \underbrace{(\mathbf{z}^\top B \mathbf{z} - y)^2}_{\text{error}}.$$
+#
+# The first part is the **LogDet divergence**. It looks fierce, but with one feature it is just
+# $r - \log r - 1$, where $r = B / A$. That is 0 for no change, and grows without limit as $B$ nears
+# zero. So it is a wall that keeps the matrix positive definite at no extra cost. The number $\eta$
+# (eta) says how much the new pair counts.
+#
+# Let $h = \mathbf{z}^\top A \mathbf{z}$ be the pair's squared distance now. Setting the gradient to
+# zero leads to a quadratic equation for $\bar y$, its squared distance after the step:
+#
+# $$\bar y = \frac{a + \sqrt{a^2 + 4 \eta h^2}}{2 \eta h} \quad\text{with}\quad a = \eta y h - 1,
+# \qquad A \leftarrow A + \frac{\bar y - h}{h^2} (A\mathbf{z})(A\mathbf{z})^\top.$$
+#
+# You can check the update: multiply it by $\mathbf{z}$ on both sides, and $h$ becomes $\bar y$. (The
+# paper writes the same factor as $-\eta (\bar y - y) / (1 + \eta (\bar y - y) h)$.)
+
+# %%
+show_source(_lego.lego_step)
+
+# %% [markdown]
+# Here is a single step, for a pair at the squared distance 5. Raise $\eta$ and watch $\bar y$ close
+# in on the target. With a target of 1, the unit ball should grow until it touches the far point.
+
+
+# %%
+def one_step(eta, target):
+    z = np.array([2.0, 1.0])
+    return draw.lego_update(LEGO(eta).learn_pair(z, [0, 0], target).metric_, z, target)
+
+
+slider(
+    one_step,
+    alt="The round unit ball has stretched towards the pair's far point, and kept its width.",
+    eta=([0.001, 0.01, 0.1, 1, 10, 100], 0.1),
+    target=[1, 2, 5, 10, 40],
+)
+
+# %% [markdown]
+# ## POLA: similar or not
+#
+# POLA learns $A$ together with a **threshold** $b$. A similar pair ($y = +1$) should have a squared
+# distance of at most $b - 1$, and any other pair ($y = -1$) at least $b + 1$. It starts knowing
+# nothing, with $A = 0$ and $b = 1$. Its first move is the least change to $A$ and $b$ that satisfies
+# the pair:
+#
+# $$\text{loss} = \max(0,\ y (\mathbf{z}^\top A \mathbf{z} - b) + 1), \quad
+# \alpha = \frac{\text{loss}}{1 + \|\mathbf{z}\|^4}, \qquad
+# A \leftarrow A - y \alpha\, \mathbf{z} \mathbf{z}^\top, \quad b \leftarrow b + y \alpha.$$
+#
+# That may leave the legal region, so its second move is the shortest way back: $b$ is raised to 1,
+# and a negative eigenvalue is set to 0. Moving to the nearest point of a region is called
+# **projecting** onto it. Only a similar pair subtracts from $A$, and as it does so along a single
+# direction, at most one eigenvalue needs the repair.
+
+# %%
+show_source(_pola.pola_step)
+
+# %% [markdown]
+# By hand: two points that differ by (1, 0) are *not* similar. The loss is 2, so $\alpha$ is 1, and
+# feature 0 gets the weight 1. Then we call a pair that differs by (1, 1) similar.
+
+# %%
+pola = POLA()
+for z, similar in [([1, 0], False), ([1, 1], True)]:
+    pola.learn_pair(z, [0, 0], similar)
+    eigenvalues = np.linalg.eigvalsh(pola.metric_).clip(0)
+    print(f"A =\n{pola.metric_}\nb = {pola.threshold_:.1f}, eigenvalues {eigenvalues}\n")
+
+# %% [markdown]
+# The second pair made a step along (1, 1) cheaper. That would have pushed an eigenvalue below zero,
+# and the projection holds it at zero.
+#
+# ## Real data
+#
+# To compare the three, we make hints out of class labels. `fit` draws rows at random and applies the
+# very updates above. OASIS gets a row, a classmate and a stranger. POLA is told whether two rows
+# share a class. LEGO's target is *near* for classmates and *far* for strangers: the 5th percentile
+# of the squared distances within classes, and the 95th of those between them.
+#
+# As in chapter 8 we train on 30% of the rows, standardize, and score by 3-NN. Multiplying out
+# $(\mathbf{u} - \mathbf{v})^\top A (\mathbf{u} - \mathbf{v})$ gives all the distances at once.
+
+# %%
+show_source(_distances.squared_distances)
+
+# %%
+loaders = {"Iris": load_iris, "Wine": load_wine, "Digits": load_digits}
+
+
+def split(name, seed=42, standardize=True):
+    X, y = loaders[name](return_X_y=True)
+    X, X_test, y, y_test = train_test_split(X, y, stratify=y, test_size=0.7, random_state=seed)
+    scaler = StandardScaler(with_mean=standardize, with_std=standardize).fit(X)
+    return scaler.transform(X), y, scaler.transform(X_test), y_test
+
+
+def accuracy(A, X, y, X_test, y_test, k=3):
+    return np.mean(vote(pairwise_squared_distances(X_test, X, A), y, k) == y_test)
+
+
+# %%
+draws = {"Iris": 20_000, "Wine": 30_000, "Digits": 50_000}
+
+
+def compare(name, seed=0):
+    X, y, *test = split(name)
+    matrices = {
+        "Euclidean": np.eye(X.shape[1]),
+        "OASIS": train_oasis(X, y, C=0.01, n_triplets=draws[name], random_state=seed),
+        "LEGO": train_lego(X, y, eta=0.1, n_pairs=draws[name], random_state=seed),
+        "POLA": train_pola(
+            X, y, n_pairs=20_000 if name == "Digits" else draws[name], random_state=seed
+        ),
+    }
+    return {method: accuracy(A, X, y, *test) for method, A in matrices.items()}
+
+
+pd.DataFrame({name: compare(name) for name in loaders}).T.round(4)
+
+# %% [markdown]
+# All three beat Euclidean distance, but for LEGO on Digits. It is tempting to go on and say that
+# LEGO is best for flowers and worst for wine.
+#
+# ### A pitfall: one seed is not a result
+#
+# Iris has 105 test rows, so LEGO's lead there is a single flower. Let us change nothing but the seed
+# that draws the hints.
+
+# %%
+seeds = {
+    name: pd.DataFrame([compare(name, seed) for seed in range(10)]) for name in ("Iris", "Wine")
+}
+show(
+    draw.spreads(seeds, "The seed alone can put any of the three learners first"),
+    alt="Over ten seeds the accuracies of OASIS, LEGO and POLA overlap, on both Iris and Wine.",
+)
+
+# %% [markdown]
+# Each dot is a seed, and each bar their mean. The ranges overlap, so the table cannot order the
+# three. An online learner never settles: its last few hints always leave their mark.
+#
+# ### A pitfall: a step size that ignores the data
+#
+# LEGO's loss on Digits is another matter. Its $\eta$ multiplies the *square* of an error in
+# *squared* distance. With 64 features the targets run into the hundreds, so 0.1 is enormous, and
+# each pair tramples on all that came before. We look for a better value on validation rows, cut from
+# the training set, and leave the test rows alone until we have chosen.
+
+# %%
+X, y, *test = digits = split("Digits")
+X_fit, X_check, y_fit, y_check = train_test_split(X, y, stratify=y, test_size=0.4, random_state=0)
+
+validation = {
+    eta: accuracy(train_lego(X_fit, y_fit, eta=eta), X_fit, y_fit, X_check, y_check)
+    for eta in (1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1)
+}
+best = max(validation, key=validation.get)
+print("validation:", ", ".join(f"{eta:.0e}: {score:.3f}" for eta, score in validation.items()))
+for eta in (best, "auto"):
+    print(f"test, with eta = {eta}: {accuracy(train_lego(X, y, eta=eta), *digits):.3f}")
+
+# %% [markdown]
+# With a far smaller $\eta$, LEGO beats Euclidean distance like the others. So that nobody has to
+# discover this, its default is `"auto"`: 0.01 over the mean of the squared targets so far, which
+# follows the scale of any data.
+#
+# ### A pitfall: a flag is not a distance
+#
+# POLA takes a 1 for "similar". Give LEGO the same flag, and it hears something quite different:
+# classmates belong at distance 1, and strangers at distance 0. (`learn_pair` refuses `True` and
+# `False` for this reason, but it cannot know what a 1 was meant to be.)
+
+# %%
+X, y, *test = wine = split("Wine")
+pairs = np.random.default_rng(0).integers(len(X), size=(3000, 2))
+
+for name, (same, other) in {"flags": (1, 0), "near and far": _lego.near_and_far(X, y)}.items():
+    lego = LEGO(eta=0.1)
+    for i, j in pairs:
+        lego.learn_pair(X[i], X[j], target=same if y[i] == y[j] else other)
+    squared, alike = pairwise_squared_distances(X, X, lego.metric_), y[:, None] == y
+    print(
+        f"{name:<12}  classmates {squared[alike].mean():5.2f}, "
+        f"strangers {squared[~alike].mean():5.2f}, accuracy {accuracy(lego.metric_, *wine):.3f}"
+    )
+
+# %% [markdown]
+# With flags, LEGO dutifully squeezes out whatever separates the classes, until strangers are on
+# average hardly farther apart than classmates.
+#
+# ### A pitfall: a tiny number in the divisor
+#
+# Some pixels of Digits are blank in every training image, so their standard deviation is 0. A common
+# way to avoid dividing by zero is to add a tiny number. See what that does to a test image that has
+# a little ink there.
+
+# %%
+X, y, X_test, y_test = raw = split("Digits", standardize=False)
+by_hand = (X_test - X.mean(axis=0)) / (X.std(axis=0) + 1e-9)
+
+print(f"largest test value, dividing by std + 1e-9: {np.abs(by_hand).max():.0e}")
+print(f"largest test value, with StandardScaler:    {np.abs(digits[2]).max():.0f}")
+print(f"accuracy on raw pixels: {accuracy(np.eye(64), *raw):.4f}")
+
+# %% [markdown]
+# That image's squared distances are all around $10^{18}$. A float holds about 16 digits, so the other
+# 63 pixels are lost in rounding, and the prediction differs from one processor to the next.
+# `StandardScaler` leaves a constant feature unscaled. Better still, as chapter 8 found, is not to
+# standardize pixels at all: raw, they match the best entry in our table.
+#
+# ## How much do they need, and how good do they get?
+#
+# From here on, every learner has its default settings. A **learning curve** shows the accuracy
+# against the number of hints.
+
+# %%
+X, y, *test = digits
+curves = {
+    n: {
+        "OASIS": accuracy(train_oasis(X, y, n_triplets=n), *digits),
+        "LEGO": accuracy(train_lego(X, y, n_pairs=n), *digits),
+        "POLA": accuracy(train_pola(X, y, n_pairs=n), *digits),
+    }
+    for n in (30, 100, 300, 1000, 3000, 10_000)
+}
+show(
+    draw.learning_curves(pd.DataFrame(curves).T, euclidean=accuracy(np.eye(64), *digits)),
+    alt="OASIS and LEGO rise slowly from Euclidean accuracy. POLA starts far lower and joins them.",
+)
+
+# %% [markdown]
+# OASIS and LEGO start from Euclidean distance, so they are usable from the first hint. POLA starts
+# from $A = 0$, and each hint can add only one direction, so it needs hundreds to draw level.
+#
+# What does it cost to see only one hint at a time? LDA and LMNN see all the rows at once. Here they
+# stand beside the three, over five different splits.
+
+# %%
+learners = {
+    "Euclidean": StandardScaler(),  # the rows are standardized already
+    "OASIS": OASIS(random_state=0),
+    "LEGO": LEGO(random_state=0),
+    "POLA": POLA(random_state=0),
+    "LDA": LinearDiscriminantAnalysis(),
+    "LMNN": LMNN(),
+}
+
+
+def score_all(X, y, X_test, y_test):
+    return {
+        name: knn_accuracy(model.fit_transform(X, y), y, model.transform(X_test), y_test)
+        for name, model in learners.items()
+    }
+
+
+splits = {name: pd.DataFrame([score_all(*split(name, s)) for s in range(5)]) for name in loaders}
+
+# %%
+show(
+    draw.spreads(splits, "One hint at a time comes close to seeing everything"),
+    alt="Over five splits, the online learners lie above Euclidean distance and near LDA and LMNN.",
+)
+pd.DataFrame({name: table.mean() for name, table in splits.items()}).T.round(3)
+
+# %% [markdown]
+# On average each online learner improves on Euclidean distance on each data set, and ends within a
+# point or two of the better of LDA and LMNN. If your rows fit in memory and stand still, use those.
+# The online learners earn their keep when the data are too wide, or keep coming.
+#
+# ## Too wide: text
+#
+# We take 4,000 film reviews, each labelled positive or negative. A review becomes a row that marks
+# which of the 500 commonest words it contains, scaled to length 1. Most entries are zero, so the
+# matrix is stored **sparse**, as a list of its non-zeros. OASIS works on it in that form.
+
+# %%
+reviews, liked = load_imdb()
+counter = CountVectorizer(binary=True).fit(reviews[:3000])
+present = counter.transform(reviews[:4000])
+common = np.argsort(-present[:3000].getnnz(axis=0), kind="stable")[:500]  # ties: alphabetical
+
+rows = normalize(present[:, common])
+text = rows[:3000], liked[:3000], rows[3000:], liked[3000:4000]
+oasis = OASIS(C=0.1, random_state=0).fit(*text[:2])
+
+print(f"Euclidean  {accuracy(np.eye(500), *text, k=5):.3f}")
+for to_metric in ("gram", "symmetric", "projected"):
+    A = oasis.set_params(to_metric=to_metric).metric_
+    lowest = np.linalg.eigvalsh(A)[0].round(2) + 0
+    print(f"{to_metric:<10} {accuracy(A, *text, k=5):.3f}   lowest eigenvalue {lowest}")
+
+# %% [markdown]
+# All three ways gain several points. The symmetric one has a negative eigenvalue, so it is not
+# really a distance, and works only because we clip at zero. $W^\top W$ needs no such repair.
+#
+# The entries of $W$ can be read. Here are the words that OASIS has tied most closely to three others.
+
+# %%
+words = counter.get_feature_names_out()[common]
+ties = pd.DataFrame(_oasis.symmetric(oasis.similarity_), index=words, columns=words)
+for word in ("worst", "excellent", "boring"):
+    print(f"{word:<10}", *ties[word].drop(word).nlargest(6).index)
+
+# %% [markdown]
+# Two reviews can now be alike without sharing a word. Note that "alike" means what the hints meant:
+# of the same opinion, and not on the same subject. The [newsgroups extra](extras/newsgroups.ipynb)
+# tries subjects, and has a trap of its own.
+#
+# ## Keeps coming: a k-NN that learns as it goes
+#
+# Now a true stream. Digits arrive one by one, with 16 faulty sensors beside their 64 pixels that
+# report only loud noise. Our k-NN remembers the last 200 images. It first predicts each new one, and
+# only then is told the label, so every prediction is a fair test. It then pairs the new image with
+# three from its memory, as hints for POLA.
+
+# %%
+rng = np.random.default_rng(0)
+pixels, labels = load_digits(return_X_y=True)
+order = rng.permutation(len(labels))
+X, y = np.c_[pixels[order], rng.normal(0, 16, (len(order), 16))], labels[order]
+
+pola, right = POLA().learn_pair(X[0], X[1], y[0] == y[1]), {}
+for t in range(10, len(X)):
+    memory = np.arange(max(0, t - 200), t)
+    right[t] = {
+        name: accuracy(A, X[memory], y[memory], X[[t]], y[[t]])
+        for name, A in {"Euclidean": np.eye(80), "POLA": pola.metric_}.items()
+    }
+    for m in rng.choice(memory, 3):
+        pola.learn_pair(X[t], X[m], similar=y[t] == y[m])
+
+right = pd.DataFrame(right).T
+print("accuracy on the last 500:", right[-500:].mean().round(2).to_dict())
+show(draw.stream(right), alt="Euclidean accuracy stays level. POLA's climbs well above it.")
+
+# %% [markdown]
+# Both have the same 200 images to vote with. The difference is that POLA's matrix remembers
+# something of all the others, above all which features to ignore.
+#
+# ## In practice
+#
+# A learned matrix fits into scikit-learn through `mahalanobis`.
+
+# %%
+X, y, X_test, y_test = wine
+distance = mahalanobis(train_pola(X, y, n_pairs=30_000))
+KNeighborsClassifier(3, metric=distance).fit(X, y).score(X_test, y_test)
+
+# %% [markdown]
+# For streams, the library to use is river (`uv sync --group peers` installs it). Its examples are
+# dicts, which our learners accept. Given a `stream` of examples and labels:
+#
+# ```python
+# from collections import deque
+#
+# from river import neighbors
+#
+# from chapter_code.metric_learning import POLA
+#
+# learner, recent, right = POLA(), deque(maxlen=5), []
+# search = neighbors.LazySearch(window_size=100, dist_func=learner.distance)
+# model = neighbors.KNNClassifier(n_neighbors=3, engine=search)
+#
+# for x, y in stream:
+#     right.append(model.predict_one(x) == y)
+#     model.learn_one(x, y)
+#     for other, label in recent:
+#         learner.learn_pair(x, other, similar=y == label)
+#     recent.append((x, y))
+# ```
+#
+# Use `LazySearch`, because river's default search stores distances, which go stale. river also
+# copies the search that it is given. Our `distance` is made to follow its learner all the same; with
+# a learner of your own, pass `lambda u, v: learner.distance(u, v)`, or the copy will never learn.
+#
+# ## Recap
+#
+# - An online update satisfies the new hint while changing the model as little as it can.
+# - OASIS learns a similarity from triplets, and is cheap on sparse rows.
+# - LEGO learns from target distances, and LogDet keeps it positive definite.
+# - POLA learns from yes and no, and projects back to a semidefinite matrix.
+# - Step sizes depend on the scale of the data. Tune them on validation rows.
+# - Show the spread over seeds and splits before you name a winner.
+#
+# ## Sources
+#
+# - OASIS: Chechik, Sharma, Shalit and Bengio, *An online algorithm for large scale image similarity
+#   learning* (2009).
+# - LEGO: Jain, Kulis, Dhillon and Grauman, *Online metric learning and fast similarity search*
+#   (2008).
+# - POLA: Shalev-Shwartz, Singer and Ng, *Online and batch learning of pseudo-metrics* (2004).
+# - The reviews: Maas and others, *Learning word vectors for sentiment analysis* (2011).
+#
+# Now try the [exercises](../exercises/09_online_metric_learning.ipynb), and then compare with the
+# [solutions](../solutions/09_online_metric_learning.ipynb).
+#
+# [Contents](00_start_here.ipynb)
