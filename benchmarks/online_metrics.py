@@ -68,11 +68,15 @@ def run() -> Iterator[Result]:
     yield Result("dense table, plain loops", plain, "s")
     yield Result("dense table, speed-up", plain / ours, at_least=3)
 
-    table, ours_text, plain_text = newsgroups_table()
-    publish("newsgroups_table", table)
-    yield Result("newsgroups table, ours", ours_text, "s")
-    yield Result("newsgroups table, plain loops", plain_text, "s")
-    yield Result("both tables, speed-up", (plain + plain_text) / (ours + ours_text), at_least=10)
+    try:
+        table, ours_text, plain_text = newsgroups_table()
+    except FileNotFoundError as error:
+        print(f"The newsgroups table is skipped. {error}")
+    else:
+        publish("newsgroups_table", table)
+        yield Result("newsgroups table, ours", ours_text, "s")
+        yield Result("newsgroups table, plain loops", plain_text, "s")
+        yield Result("both, speed-up", (plain + plain_text) / (ours + ours_text), at_least=10)
 
     X, y, _, _ = dense_split("wine")
     for method, train in TRAIN.items():

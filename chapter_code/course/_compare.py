@@ -48,8 +48,10 @@ def has_nan(value: Any) -> bool:
 
 
 def _first(yours: Sequence[Any], expected: Sequence[Any]) -> str | None:
-    found = (difference(a, b) for a, b in zip(yours, expected, strict=True))
-    return next((sentence for sentence in found if sentence is not None), None)
+    for place, (a, b) in enumerate(zip(yours, expected, strict=True)):
+        if (sentence := difference(a, b)) is not None:
+            return sentence.replace("Yours", f"Item {place} of yours", 1)
+    return None
 
 
 def _exactly(yours: Any, expected: Any, kind: type, name: str) -> str | None:

@@ -89,8 +89,11 @@ class LEGO(OnlineMetricLearner):
     NIPS 21.
     """
 
+    _seen: int  # pairs
+    _total: float  # of their squared targets
+
     def __init__(
-        self, eta: float | str = "auto", n_pairs: int = 30_000, random_state: Seed = None
+        self, eta: float | str = "auto", n_pairs: int = 20_000, random_state: Seed = None
     ) -> None:
         self.eta = eta
         self.n_pairs = n_pairs
@@ -131,8 +134,7 @@ class LEGO(OnlineMetricLearner):
 
     def _start(self, width: int) -> None:
         self.metric_ = np.eye(width)
-        self._seen: int = 0
-        self._total: float = 0.0  # of the squared targets
+        self._seen, self._total = 0, 0.0
 
     def _learn_from(self, X: Matrix, y: Indices, rng: np.random.Generator) -> None:
         near, far = near_and_far(X, y)

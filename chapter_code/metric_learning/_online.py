@@ -49,8 +49,8 @@ class OnlineMetricLearner(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Bas
         fresh._keys = list(X.columns) if hasattr(X, "columns") else None
         fresh._start(rows.shape[1])
         fresh._learn_from(rows, encode_classes(labels)[1], np.random.default_rng(self.random_state))
-        vars(self).pop("feature_names_in_", None)
-        vars(self).update(vars(fresh))
+        self.__dict__.pop("feature_names_in_", None)
+        self.__dict__.update(fresh.__dict__)
         return self
 
     def transform(self, X: Any) -> Matrix:

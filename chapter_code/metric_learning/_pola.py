@@ -69,6 +69,8 @@ class POLA(OnlineMetricLearner):
     Shalev-Shwartz, Singer and Ng (2004). Online and batch learning of pseudo-metrics. ICML.
     """
 
+    threshold_: float
+
     def __init__(self, n_pairs: int = 20_000, random_state: Seed = None) -> None:
         self.n_pairs = n_pairs
         self.random_state = random_state
@@ -91,7 +93,7 @@ class POLA(OnlineMetricLearner):
 
     def _start(self, width: int) -> None:
         self.metric_ = np.zeros((width, width))
-        self.threshold_: float = 1.0
+        self.threshold_ = 1.0
 
     def _learn_from(self, X: Matrix, y: Indices, rng: np.random.Generator) -> None:
         for size in self._batches(self.n_pairs):

@@ -95,13 +95,14 @@ print("movie now leads soup by", film @ W @ (movie - soup))
 #
 # Only two entries changed: the row of a word in $\mathbf{x}$, and the columns of the words in
 # $\mathbf{d}$. The code visits only such entries, so a step costs little however large the
-# vocabulary is.
+# vocabulary is. (As in chapter 8, `@njit` compiles the loops. `fastmath` lets the compiler add
+# numbers up in any order, which is quicker.)
 
 # %%
 show_source(_oasis.oasis_step)
 
 # %% [markdown]
-# Our $W$ is not even symmetric, so it is no distance. We will try three ways to make one of it. The
+# Our $W$ is not even symmetric, so it is no distance. We will try three ways to make a symmetric matrix of it. The
 # first is a practical device that the OASIS paper does not use, and it is our default.
 
 # %%
@@ -117,9 +118,12 @@ show_source(_oasis.gram, _oasis.symmetric, _oasis.projected)
 # $$\underbrace{\operatorname{trace}(B A^{-1}) - \log \det (B A^{-1}) - D}_{\text{change}}
 # \ + \ \frac{\eta}{2} \underbrace{(\mathbf{z}^\top B \mathbf{z} - y)^2}_{\text{error}}.$$
 #
-# The first part is the **LogDet divergence**. It looks fierce, but with one feature it is just
+# The first part is the **LogDet divergence**. (The *trace* of a matrix is the sum of its
+# eigenvalues, the *determinant* is their product, and $D$ counts the features.) It looks fierce, but
+# with one feature it is just
 # $r - \log r - 1$, where $r = B / A$. That is 0 for no change, and grows without limit as $B$ nears
-# zero. So it is a wall that keeps the matrix positive definite at no extra cost. The number $\eta$
+# zero. So it is a wall that keeps every eigenvalue above zero, or the matrix
+# **positive definite**, at no extra cost. The number $\eta$
 # (eta) says how much the new pair counts.
 #
 # Let $h = \mathbf{z}^\top A \mathbf{z}$ be the pair's squared distance now. Setting the gradient to
@@ -129,7 +133,8 @@ show_source(_oasis.gram, _oasis.symmetric, _oasis.projected)
 # \qquad A \leftarrow A + \frac{\bar y - h}{h^2} (A\mathbf{z})(A\mathbf{z})^\top.$$
 #
 # You can check the update: multiply it by $\mathbf{z}$ on both sides, and $h$ becomes $\bar y$. (The
-# paper writes the same factor as $-\eta (\bar y - y) / (1 + \eta (\bar y - y) h)$.)
+# paper writes the same factor as $-\eta (\bar y - y) / (1 + \eta (\bar y - y) h)$.) In the code,
+# `add_outer(A, c, v)` adds $c\, \mathbf{v} \mathbf{v}^\top$ to $A$.
 
 # %%
 show_source(_lego.lego_step)
@@ -167,7 +172,8 @@ slider(
 # That may leave the legal region, so its second move is the shortest way back: $b$ is raised to 1,
 # and a negative eigenvalue is set to 0. Moving to the nearest point of a region is called
 # **projecting** onto it. Only a similar pair subtracts from $A$, and as it does so along a single
-# direction, at most one eigenvalue needs the repair.
+# direction, at most one eigenvalue needs the repair. Finding it takes time that grows as $D^3$,
+# against $D^2$ for all of LEGO's step.
 
 # %%
 show_source(_pola.pola_step)
@@ -342,15 +348,15 @@ curves = {
 }
 show(
     draw.learning_curves(pd.DataFrame(curves).T, euclidean=accuracy(np.eye(64), *digits)),
-    alt="OASIS and LEGO rise slowly from Euclidean accuracy. POLA starts far lower and joins them.",
+    alt="OASIS and LEGO rise slowly from Euclidean accuracy. POLA starts lower and passes them.",
 )
 
 # %% [markdown]
 # OASIS and LEGO start from Euclidean distance, so they are usable from the first hint. POLA starts
-# from $A = 0$, and each hint can add only one direction, so it needs hundreds to draw level.
+# from $A = 0$, and each hint can add only one direction, so it needs about a hundred to draw level.
 #
 # What does it cost to see only one hint at a time? LDA and LMNN see all the rows at once. Here they
-# stand beside the three, over five different splits.
+# stand beside the three, over ten different splits (three for Digits, which is slower).
 
 # %%
 learners = {
@@ -370,18 +376,22 @@ def score_all(X, y, X_test, y_test):
     }
 
 
-splits = {name: pd.DataFrame([score_all(*split(name, s)) for s in range(5)]) for name in loaders}
+splits = {
+    name: pd.DataFrame([score_all(*split(name, seed)) for seed in range(count)])
+    for name, count in {"Iris": 10, "Wine": 10, "Digits": 3}.items()
+}
 
 # %%
 show(
     draw.spreads(splits, "One hint at a time comes close to seeing everything"),
-    alt="Over five splits, the online learners lie above Euclidean distance and near LDA and LMNN.",
+    alt="On average the online learners lie above Euclidean distance, near LDA and LMNN.",
 )
 pd.DataFrame({name: table.mean() for name, table in splits.items()}).T.round(3)
 
 # %% [markdown]
-# On average each online learner improves on Euclidean distance on each data set, and ends within a
-# point or two of the better of LDA and LMNN. If your rows fit in memory and stand still, use those.
+# On average each online learner improves on Euclidean distance on each data set, though a single
+# split can go the other way. The best of them ends within a point or two of LDA and LMNN.
+# If your rows fit in memory and stand still, use those.
 # The online learners earn their keep when the data are too wide, or keep coming.
 #
 # ## Too wide: text
@@ -408,7 +418,7 @@ for to_metric in ("gram", "symmetric", "projected"):
 
 # %% [markdown]
 # All three ways gain several points. The symmetric one has a negative eigenvalue, so it is not
-# really a distance, and works only because we clip at zero. $W^\top W$ needs no such repair.
+# really a distance, and works only because we count negative squared distances as zero. $W^\top W$ needs no such repair.
 #
 # The entries of $W$ can be read. Here are the words that OASIS has tied most closely to three others.
 
@@ -433,10 +443,11 @@ for word in ("worst", "excellent", "boring"):
 # %%
 rng = np.random.default_rng(0)
 pixels, labels = load_digits(return_X_y=True)
-order = rng.permutation(len(labels))
+order = rng.permutation(len(labels))[:1200]
 X, y = np.c_[pixels[order], rng.normal(0, 16, (len(order), 16))], labels[order]
 
-pola, right = POLA().learn_pair(X[0], X[1], y[0] == y[1]), {}
+pola = POLA().learn_pair(X[0], X[1], y[0] == y[1])  # a first hint, so that there is a matrix
+right = {}
 for t in range(10, len(X)):
     memory = np.arange(max(0, t - 200), t)
     right[t] = {
@@ -447,7 +458,7 @@ for t in range(10, len(X)):
         pola.learn_pair(X[t], X[m], similar=y[t] == y[m])
 
 right = pd.DataFrame(right).T
-print("accuracy on the last 500:", right[-500:].mean().round(2).to_dict())
+print("accuracy on the last 200:", right[-200:].mean().round(2).to_dict())
 show(draw.stream(right), alt="Euclidean accuracy stays level. POLA's climbs well above it.")
 
 # %% [markdown]

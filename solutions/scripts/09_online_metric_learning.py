@@ -52,6 +52,11 @@ def _(W, x, positive, negative):
     return triplet_loss(W, x, negative, positive)
 
 
+@exercise.mistake("The margin is missing. It is not enough for the positive just to be ahead.")
+def _(W, x, positive, negative):
+    return max(0.0, -x @ W @ (positive - negative))
+
+
 @exercise.mistake("W need not be symmetric, so it matters which side of it x stands on.")
 def _(W, x, positive, negative):
     return triplet_loss(W.T, x, positive, negative)
@@ -68,8 +73,8 @@ check("triplet_loss")
 #
 # <details><summary>Hint</summary>
 #
-# Use your `triplet_loss`, and `np.outer` for $\mathbf{x} \mathbf{d}^\top$. Look at the divisor
-# before you divide.
+# Use your `triplet_loss`, and `np.outer` for $\mathbf{x} \mathbf{d}^\top$. A divisor of
+# zero is better avoided than survived.
 #
 # </details>
 
@@ -95,6 +100,7 @@ def _(rng):
     yield np.eye(2), east, 2 * north, 0 * east, 0.1
     yield np.eye(2), east, 3 * east, north, 1.0
     yield np.eye(2), east, north, north, 1.0
+    yield np.eye(2), east - north, north, east, 1.0
     for C in (0.01, 0.1, 10.0, 10.0):
         yield 0.2 * rng.normal(size=(3, 3)), *rng.normal(size=(3, 3)), C
 
@@ -102,6 +108,18 @@ def _(rng):
 @exercise.mistake("Your step has no upper limit. What is C for?")
 def _(W, x, positive, negative, C):
     return oasis_update(W, x, positive, negative, np.inf)
+
+
+@exercise.mistake("You stepped backwards on a triplet that was beyond the margin. Stay passive.")
+def _(W, x, positive, negative, C):
+    d = positive - negative
+    return W + min(C, (1 - x @ W @ d) / ((x @ x) * (d @ d))) * np.outer(x, d)
+
+
+@exercise.mistake("`a / b * c` multiplies by c. The divisor needs brackets.")
+def _(W, x, positive, negative, C):
+    d = positive - negative
+    return W + min(C, triplet_loss(W, x, positive, negative) / (x @ x) * (d @ d)) * np.outer(x, d)
 
 
 @exercise.mistake("Your change is transposed: x picks the rows of W, and d the columns.")
@@ -187,7 +205,7 @@ check("lego_update")
 # ## Exercise 4. Back to a semidefinite matrix
 #
 # Given a symmetric matrix, return the nearest positive semidefinite one: the same eigenvectors, with
-# every negative eigenvalue replaced by 0. There may be several.
+# every negative eigenvalue replaced by 0. More than one may be negative.
 #
 # <details><summary>Hint</summary>
 #
@@ -276,8 +294,8 @@ def _(rng):
         yield rng.normal(size=(N, D)).round(1), np.resize([-1, -1, 1], N)
 
 
-def variant(Z, signs, repair=nearest_semidefinite, lowest_b=1.0, lowest_loss=0.0, power=2):
-    A, b = np.zeros((Z.shape[1], Z.shape[1])), 1.0
+def variant(Z, signs, repair=nearest_semidefinite, lowest_b=1.0, lowest_loss=0.0, power=2, start=0):
+    A, b = start * np.eye(Z.shape[1]), 1.0
     for z, y in zip(Z, signs, strict=True):
         alpha = max(lowest_loss, y * (z @ A @ z - b) + 1) / (1 + (z @ z) ** power)
         A, b = repair(A - y * alpha * np.outer(z, z)), max(lowest_b, b + y * alpha)
@@ -305,6 +323,11 @@ def _(Z, signs):
     return variant(Z, signs, lowest_loss=-np.inf)
 
 
+@exercise.mistake("You started from the identity. POLA starts from a matrix of zeros.")
+def _(Z, signs):
+    return variant(Z, signs, start=1)
+
+
 @exercise.mistake("`z @ z` is the length squared, but the divisor has its fourth power.")
 def _(Z, signs):
     return variant(Z, signs, power=1)
@@ -319,7 +342,8 @@ check("run_pola")
 # With a million features, no $D \times D$ matrix fits in memory. So learn only a diagonal: a vector
 # $\mathbf{w}$, with the similarity $\sum_f w_f x_f v_f$. Work out OASIS's update for this model. As
 # before, it makes the least change that brings the hinge loss to zero, except that its factor $\tau$
-# is at most `C`. If no step can help, `w` stays as it is.
+# is at most `C`. If no step can help, `w` stays as it is. Build no matrix on the way: `check`
+# sees only your results, so that part is up to you.
 #
 # <details><summary>Hint</summary>
 #
@@ -356,6 +380,12 @@ def _(rng):
 @exercise.mistake("That is the full matrix's step size. With only a diagonal, it falls short.")
 def _(w, x, positive, negative, C):
     return np.diag(oasis_update(np.diag(w), x, positive, negative, C))
+
+
+@exercise.mistake("You stepped backwards on a triplet that was beyond the margin. Stay passive.")
+def _(w, x, positive, negative, C):
+    g = x * (positive - negative)
+    return w + min(C, (1 - w @ g) / (g @ g)) * g
 
 
 @exercise.mistake("The direction and the length are right, but C must still limit the factor.")

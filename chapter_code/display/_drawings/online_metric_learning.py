@@ -11,7 +11,7 @@ from .._style import COLORS, GREY, MARKERS
 
 
 def lego_update(A: Matrix, z: Vector, target: float) -> Figure:
-    figure, axes = panels("LEGO changes the distance only along the pair", size=(6.4, 4.2))
+    figure, axes = panels("One step takes the pair part of the way to its target", size=(6.4, 4.2))
     angles = np.linspace(0, 2 * np.pi, 200)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     ball = circle / np.sqrt(np.sum(circle @ A * circle, axis=1, keepdims=True))
@@ -26,7 +26,7 @@ def lego_update(A: Matrix, z: Vector, target: float) -> Figure:
 
 
 def learning_curves(curves: pd.DataFrame, euclidean: float) -> Figure:
-    figure, axes = panels("POLA starts from nothing and catches up; the others start level")
+    figure, axes = panels("POLA starts from nothing, but learns fastest")
     for name, marker in zip(curves, MARKERS, strict=False):
         axes.plot(curves.index, curves[name], marker=marker, label=name)
     axes.axhline(euclidean, color=GREY, linestyle="--", linewidth=1.2, label="Euclidean")

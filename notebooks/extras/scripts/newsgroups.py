@@ -3,7 +3,7 @@
 #
 # In the 1990s people discussed their interests in *newsgroups*. Given a post, can k-NN tell whether
 # it was about space or about computer graphics? And, harder, about PC hardware or electronics? We
-# will find that OASIS gains up to 30 points over Euclidean distance. **Should we believe it?**
+# will find that OASIS gains about 30 points over Euclidean distance. **Should we believe it?**
 #
 # You need [chapter 9](../09_online_metric_learning.ipynb), and the *20 newsgroups* data, which is not
 # part of the install. If you are online, the cell below has scikit-learn download it once (14 MB).
