@@ -1,6 +1,10 @@
-"""Real data sets. All but the newsgroups come with the install, and need no network."""
+"""Real data sets, and readers for your own files.
 
-from ._bundled import load_imdb, load_mnist
+All the sets but the newsgroups come with the install, and need no network.
+"""
+
+from ._bundled import load_imdb, load_mnist, load_movielens
+from ._letor import read_letor
 from ._newsgroups import load_newsgroups
 
-__all__ = ["load_imdb", "load_mnist", "load_newsgroups"]
+__all__ = ["load_imdb", "load_mnist", "load_movielens", "load_newsgroups", "read_letor"]

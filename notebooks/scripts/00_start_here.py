@@ -18,6 +18,7 @@
 # | **Part II. Other forms of learning** | | |
 # | [8. Metric learning](08_metric_learning.ipynb) | What should "similar" mean? | [exercises](../exercises/08_metric_learning.ipynb), [solutions](../solutions/08_metric_learning.ipynb) |
 # | [9. Online metric learning](09_online_metric_learning.ipynb) | Can a distance be learned from a stream of hints? | [exercises](../exercises/09_online_metric_learning.ipynb), [solutions](../solutions/09_online_metric_learning.ipynb) |
+# | [10. Learning to rank](10_learning_to_rank.ipynb) | Which ten should come first? | [exercises](../exercises/10_learning_to_rank.ipynb), [solutions](../solutions/10_learning_to_rank.ipynb) |
 # | **Extras**, which need more than the default install | | |
 # | [Newsgroups](extras/newsgroups.ipynb) | Is a gain of 30 points too good to be true? | |
 #

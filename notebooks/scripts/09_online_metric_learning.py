@@ -522,4 +522,4 @@ KNeighborsClassifier(3, metric=distance).fit(X, y).score(X_test, y_test)
 # Now try the [exercises](../exercises/09_online_metric_learning.ipynb), and then compare with the
 # [solutions](../solutions/09_online_metric_learning.ipynb).
 #
-# [Contents](00_start_here.ipynb)
+# Next: [10. Learning to rank](10_learning_to_rank.ipynb) · [Contents](00_start_here.ipynb)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from mlxtend.data import mnist_data
 
-from chapter_code.data import load_imdb, load_mnist
+from chapter_code.data import load_imdb, load_mnist, load_movielens
 from chapter_code.data._bundled import _file_in
 
 
@@ -26,3 +26,11 @@ def test_imdb_is_shuffled_cleaned_and_free_of_repeats():
 def test_a_missing_package_is_named():
     with pytest.raises(FileNotFoundError, match="no_such_package"):
         _file_in("no_such_package", "data.csv")
+
+
+def test_movielens_has_the_published_counts_and_a_title_for_every_film():
+    ratings, films = load_movielens()
+    assert (len(ratings), ratings.user.nunique(), len(films)) == (100_004, 671, 9066)
+    assert set(films.index) == set(ratings.item)
+    assert films.title[2571] == "The Matrix (1999)"
+    assert films.title.notna().all()

@@ -1,5 +1,4 @@
 import pickle
-import re
 import tracemalloc
 
 import numpy as np
@@ -13,9 +12,9 @@ from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
 from benchmarks._tables import dense_split
-from chapter_code.course._book import installed_book
 from chapter_code.metric_learning import LEGO, OASIS, POLA, _lego, pairwise_squared_distances
 from chapter_code.metric_learning._sampling import Triplets, draw_pairs
+from tests.snippets import run_snippet
 
 X, Y, _, _ = dense_split("iris")
 
@@ -180,14 +179,11 @@ def test_sparse_rows_give_the_dense_result_and_stay_sparse():
 
 def test_the_chapters_river_snippet_beats_a_fixed_distance():
     neighbors = pytest.importorskip("river.neighbors", reason="needs `uv sync --group peers`")
-    page = (installed_book() / "notebooks/scripts/09_online_metric_learning.py").read_text("utf-8")
-    snippet = re.search(r"```python\n(.*?)# ```", page, re.DOTALL)[1]
     rng = np.random.default_rng(0)
     y = rng.integers(2, size=500)
     rows = np.c_[rng.normal(2 * y, 0.5), rng.normal(0, 3, (500, 6))]
     stream = [(dict(zip("abcdefg", x, strict=True)), c) for x, c in zip(rows, y, strict=True)]
-    names = {"stream": stream}
-    exec(re.sub(r"(?m)^# ?", "", snippet), names)
+    names = run_snippet("09", "river", stream=stream)
 
     fixed, right = neighbors.KNNClassifier(3, engine=neighbors.LazySearch(window_size=100)), []
     for x, label in stream:

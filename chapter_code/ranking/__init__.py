@@ -1,0 +1,8 @@
+"""Learning to rank: scoring an order, and three ways to learn one. Taught in chapter 10."""
+
+from ._lambdamart import LambdaMART
+from ._ndcg import dcg_at_k, mean_ndcg, ndcg_at_k
+from ._pointwise import PointwiseRanker
+from ._ranknet import RankNet
+
+__all__ = ["LambdaMART", "PointwiseRanker", "RankNet", "dcg_at_k", "mean_ndcg", "ndcg_at_k"]

@@ -1,0 +1,186 @@
+"""LambdaMART: boosted trees that follow pair gradients, weighted by their effect on NDCG."""
+
+import warnings
+from typing import Self
+
+import numpy as np
+from numba import njit
+from numpy.typing import ArrayLike
+from sklearn.utils.validation import check_is_fitted
+
+from .._core.progress import progress
+from .._core.types import Indices, Vector
+from .._core.validation import check_count, check_positive
+from ._ndcg import gains_of, mean_ndcg
+from ._queries import QueryIds, starts_of
+from ._ranker import Ranker
+from ._trees import Tree, find_edges, grow, to_bins
+
+
+@njit(cache=True, error_model="numpy")
+def lambdas(gains: Vector, scores: Vector, k: int) -> tuple[Vector, Vector, float]:
+    """For the documents of one query, best-placed first: each one's push and curvature. Also the
+    strength of all the pushes together."""
+    n = len(gains)
+    discount = 1 / np.log2(np.arange(n) + 2.0)
+    ideal = np.sum(np.sort(gains)[::-1][:k] * discount[:k])
+    odds = np.exp(np.maximum(scores - scores[0], -300))  # one exp a document, and none a pair
+    push, curvature, strength = np.zeros(n), np.zeros(n), 0.0
+    if ideal == 0:
+        return push, curvature, strength
+    for j in range(n):
+        for i in range(min(j, k)):  # only pairs that reach into the top k
+            delta = (gains[i] - gains[j]) * (discount[i] - discount[j])  # above 0 if i is better
+            weight = delta / (ideal * (0.01 + scores[i] - scores[j]))
+            rho = (odds[j] if delta > 0 else odds[i]) / (odds[i] + odds[j])
+            push[i] += weight * rho
+            push[j] -= weight * rho
+            curvature[i] += abs(weight) * rho * (1 - rho)
+            curvature[j] += abs(weight) * rho * (1 - rho)
+            strength += 2 * abs(weight) * rho
+    return push, curvature, strength
+
+
+@njit(cache=True)
+def all_lambdas(gains: Vector, scores: Vector, starts: Indices, k: int) -> tuple[Vector, Vector]:
+    """The push and curvature of every row. Query q has the rows from starts[q] to starts[q + 1]."""
+    push, curvature = np.zeros(len(gains)), np.zeros(len(gains))
+    for q in range(len(starts) - 1):
+        rows = starts[q] + np.argsort(-scores[starts[q] : starts[q + 1]], kind="mergesort")
+        g, h, strength = lambdas(gains[rows], scores[rows], k)
+        if strength > 0:  # as in LightGBM, keep a query with many pairs from drowning out the rest
+            scale = np.log2(1 + strength) / strength
+            push[rows], curvature[rows] = scale * g, scale * h
+    return push, curvature
+
+
+class LambdaMART(Ranker):
+    """A sum of small trees, each of which takes one Newton step along the lambdas.
+
+    The model does not depend on the order of the rows, and uses no random numbers.
+
+    Parameters
+    ----------
+    n_trees, n_leaves
+        The most trees, and the most leaves in each.
+    learning_rate
+        The share of each Newton step that is taken.
+    k, gain
+        The NDCG that judges the validation queries. A pair counts if one of its documents is in the
+        top k, so time grows as k times the number of rows. Set k somewhat above the length that you
+        care about.
+    min_rows
+        The fewest training rows in a leaf.
+    n_bins
+        The most bins for a feature, up to 256.
+    patience
+        With validation queries, stop after this many trees without a gain.
+
+    Attributes
+    ----------
+    n_trees_
+        How many trees were kept.
+    feature_importances_
+        Each feature's share of the benefit of all cuts. It is 0 for a feature that no tree uses.
+    validation_curve_
+        The validation NDCG after each tree that was tried, if there were validation queries.
+
+    Examples
+    --------
+    >>> X, y, qid = [[5, 1], [5, 2], [5, 3], [5, 1], [5, 3]], [0, 1, 2, 0, 1], list("aaabb")
+    >>> model = LambdaMART(n_trees=10, min_rows=1).fit(X, y, qid)
+    >>> mean_ndcg(y, model.predict(X), qid), model.feature_importances_.tolist()
+    (1.0, [0.0, 1.0])
+
+    References
+    ----------
+    Burges, "From RankNet to LambdaRank to LambdaMART: an overview" (2010).
+    """
+
+    def __init__(
+        self,
+        n_trees: int = 100,
+        n_leaves: int = 31,
+        learning_rate: float = 0.1,
+        *,
+        k: int = 30,
+        gain: str = "linear",
+        min_rows: int = 20,
+        n_bins: int = 64,
+        patience: int = 20,
+    ) -> None:
+        self.n_trees = n_trees
+        self.n_leaves = n_leaves
+        self.learning_rate = learning_rate
+        self.k = k
+        self.gain = gain
+        self.min_rows = min_rows
+        self.n_bins = n_bins
+        self.patience = patience
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        qid: QueryIds,
+        validation: tuple[ArrayLike, ArrayLike, QueryIds] | None = None,
+    ) -> Self:
+        """Grow the trees. Given `validation=(X, y, qid)`, keep as many as do best on it."""
+        self._check_settings()
+        features, grades, query = self._examples(X, y, qid)
+        edges = find_edges(features, self.n_bins)
+        bins, gains = to_bins(features, edges), gains_of(grades, self.gain)
+        # Tied scores keep the order of the rows, so let a checksum of the features set that order.
+        checksum = np.einsum("nd,d->n", bins, np.arange(1, bins.shape[1] + 1) ** 3 * 7919 % 65521)
+        order = np.lexsort((gains, checksum * 2654435761 % 2**32, query))
+        bins, gains, starts = bins[order], gains[order], starts_of(query)
+        if validation is not None:
+            if not isinstance(validation, tuple | list) or len(validation) != 3:
+                raise ValueError("validation must be (X, y, qid)")
+            X_check, y_check, qid_check = self._examples(*validation, reset=False)
+            bins_check, scores_check = to_bins(X_check, edges), np.zeros(len(y_check))
+
+        trees: list[Tree] = []
+        curve: list[float] = []
+        scores = np.zeros(len(gains))
+        for _ in progress(range(self.n_trees), "LambdaMART"):
+            push, curvature = all_lambdas(gains, scores, starts, self.k)
+            tree, step = grow(bins, push, curvature, self.n_leaves, self.min_rows)
+            scores += self.learning_rate * step
+            tree.values *= self.learning_rate
+            trees.append(tree)
+            if validation is not None:
+                scores_check += tree.predict(bins_check)
+                curve.append(mean_ndcg(y_check, scores_check, qid_check, self.k, self.gain))
+                if len(curve) - 1 - np.argmax(curve) >= self.patience:
+                    break
+
+        self._edges, self._trees = edges, trees[: np.argmax(curve) + 1] if curve else trees
+        self.n_trees_, self.validation_curve_ = len(self._trees), curve
+        self.feature_importances_ = self._importances()
+        return self
+
+    def predict(self, X: ArrayLike) -> Vector:
+        """The score of each row. Only differences within a query have a meaning."""
+        check_is_fitted(self, "n_trees_")
+        bins = to_bins(self._features(X), self._edges)
+        return sum((tree.predict(bins) for tree in self._trees), np.zeros(len(bins)))
+
+    def _importances(self) -> Vector:
+        total = np.zeros(len(self._edges))
+        for tree in self._trees:
+            for _, feature, _, benefit in tree.cuts:
+                total[feature] += benefit
+        if not total.any():
+            message = f"No useful cut leaves min_rows={self.min_rows} rows on each side"
+            warnings.warn(f"{message}, so every score is the same.", stacklevel=3)
+        return total / (total.sum() or 1)
+
+    def _check_settings(self) -> None:
+        for name in ("n_trees", "k", "min_rows", "patience"):
+            check_count(name, getattr(self, name))
+        check_count("n_leaves", self.n_leaves, least=2)
+        check_count("n_bins", self.n_bins, least=2)
+        check_positive("learning_rate", self.learning_rate)
+        if self.n_bins > 256:
+            raise ValueError(f"n_bins must be at most 256, not {self.n_bins}")

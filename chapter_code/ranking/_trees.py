@@ -1,0 +1,153 @@
+"""Regression trees for boosting, grown on histograms of binned features.
+
+Each row brings a `push`, the way in which the loss wants its score to move, and a `curvature`, the
+loss's second derivative. There are no missing values or categories, and one thread.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from .._core.types import Array, Indices, Matrix, Vector
+
+DAMPING = 1e-3  # added to a curvature, so that a flat loss cannot ask for an endless step
+
+
+@njit(cache=True)
+def histogram(bins: Matrix, push: Vector, curvature: Vector, rows: Indices, n_bins: int) -> Array:
+    """For each feature and bin: the rows' total push, their total curvature, and their number."""
+    totals = np.zeros((bins.shape[1], n_bins, 3))
+    for row in rows:
+        g, h = push[row], curvature[row]
+        for feature in range(bins.shape[1]):
+            b = bins[row, feature]
+            totals[feature, b, 0] += g
+            totals[feature, b, 1] += h
+            totals[feature, b, 2] += 1
+    return totals
+
+
+@njit(cache=True, error_model="numpy")
+def best_split(totals: Array, min_rows: int) -> tuple[float, int, int]:
+    """The benefit, the feature and the last bin on the left, for the best cut of one leaf."""
+    G, H, N = totals[0].sum(axis=0)
+    uncut = G**2 / (H + DAMPING)
+    best = (0.0, 0, 0)
+    for feature in range(totals.shape[0]):
+        g = h = n = 0.0  # the totals on the left of the cut
+        for b in range(totals.shape[1]):
+            g += totals[feature, b, 0]
+            h += totals[feature, b, 1]
+            n += totals[feature, b, 2]
+            if N - n < min_rows:
+                break
+            if n >= min_rows:
+                benefit = g**2 / (h + DAMPING) + (G - g) ** 2 / (H - h + DAMPING) - uncut
+                if benefit > best[0]:
+                    best = (benefit, feature, b)
+    return best
+
+
+class Leaf(NamedTuple):
+    """A leaf of a growing tree, with the best cut that it offers."""
+
+    rows: Indices
+    totals: Array
+    benefit: float
+    feature: int
+    last_bin: int
+
+
+@dataclass
+class Tree:
+    """Cut c sends the rows of one leaf whose bin is above `last_bin` to the new leaf c + 1."""
+
+    cuts: list[tuple[int, int, int, float]]  # leaf, feature, last_bin, benefit
+    values: Vector
+
+    def predict(self, bins: Matrix) -> Vector:
+        rows = [np.arange(len(bins))]
+        for leaf, feature, last_bin, _ in self.cuts:
+            rows[leaf], right = divide(bins, rows[leaf], feature, last_bin)
+            rows.append(right)
+        return spread(self.values, rows)
+
+
+def grow(
+    bins: Matrix, push: Vector, curvature: Vector, n_leaves: int, min_rows: int
+) -> tuple[Tree, Vector]:
+    """A tree, grown by always making the best cut on offer, and its value for each row."""
+    push, curvature, n_bins = on_grid(push), on_grid(curvature), int(bins.max()) + 1
+
+    def new_leaf(rows: Indices, totals: Array | None = None) -> Leaf:
+        totals = histogram(bins, push, curvature, rows, n_bins) if totals is None else totals
+        return Leaf(rows, totals, *best_split(totals, min_rows))
+
+    leaves, cuts = [new_leaf(np.arange(len(bins)))], []
+    while len(leaves) < n_leaves:
+        best = max(range(len(leaves)), key=lambda leaf: leaves[leaf].benefit)
+        rows, totals, benefit, feature, last_bin = leaves[best]
+        if benefit <= 0:
+            break
+        left, right = divide(bins, rows, feature, last_bin)
+        small = new_leaf(min(left, right, key=len))
+        totals -= small.totals  # the larger side need not be counted: it is what remains
+        large = new_leaf(right if small.rows is left else left, totals)
+        leaves[best], sibling = (small, large) if small.rows is left else (large, small)
+        leaves.append(sibling)
+        cuts.append((best, feature, last_bin, benefit))
+
+    G, H, _ = np.transpose([leaf.totals[0].sum(axis=0) for leaf in leaves])
+    tree = Tree(cuts, values=G / (H + DAMPING))  # Newton's step
+    return tree, spread(tree.values, [leaf.rows for leaf in leaves])
+
+
+@njit(cache=True)
+def divide(bins: Matrix, rows: Indices, feature: int, last_bin: int) -> tuple[Indices, Indices]:
+    """The rows on the left of a cut, and those on its right."""
+    left, right = np.empty_like(rows), np.empty_like(rows)
+    n_left = 0
+    for seen, row in enumerate(rows):
+        # Writing to both sides spares the processor a branch that it cannot predict.
+        left[n_left] = right[seen - n_left] = row
+        n_left += bins[row, feature] <= last_bin
+    return left[:n_left].copy(), right[: len(rows) - n_left].copy()
+
+
+def spread(values: Vector, rows_of_leaf: list[Indices]) -> Vector:
+    """Give each row the value of its leaf."""
+    result = np.empty(sum(map(len, rows_of_leaf)))
+    for value, rows in zip(values, rows_of_leaf, strict=True):
+        result[rows] = value
+    return result
+
+
+def on_grid(values: Vector) -> Vector:
+    """Round to multiples of 2^-28. Sums of these are exact in any order, so that rounding never
+    decides between two equally good cuts."""
+    return np.rint(values * 2.0**28) / 2.0**28
+
+
+def find_edges(X: Matrix, n_bins: int) -> list[Vector]:
+    """For each feature, the borders of at most `n_bins` bins with about equal numbers of rows."""
+    edges = []
+    for column in X.T:
+        values, counts = np.unique(column, return_counts=True)
+        last = np.arange(len(values) - 1)  # the last value of each bin but the highest
+        if len(values) > n_bins:
+            # A very common value, such as the 0 of a sparse feature, needs only one bin.
+            seen = np.cumsum(np.minimum(counts, len(column) / n_bins))
+            last = np.unique(seen.searchsorted(seen[-1] * np.arange(1, n_bins) / n_bins))
+            last = last[last < len(values) - 1]
+        edges.append(values[last] / 2 + values[last + 1] / 2)
+    return edges
+
+
+def to_bins(X: Matrix, edges: list[Vector]) -> Matrix:
+    """Replace each value by the number of its bin, in one byte."""
+    bins = np.empty(X.shape, dtype=np.uint8)
+    for feature, borders in enumerate(edges):
+        bins[:, feature] = borders.searchsorted(X[:, feature])
+    return bins

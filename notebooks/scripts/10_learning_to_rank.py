@@ -1,0 +1,507 @@
+# %% [markdown]
+# # 10. Learning to rank
+#
+# A film site has room for ten posters on its front page, and a hundred films that it might show you.
+# It need not predict how many stars you would give each one. It needs the best ones first.
+# **How do we score an order, and how can a model learn to make a good one?**
+#
+# By the end of this chapter you will be able to
+#
+# - compute NDCG, and say what it rewards;
+# - train a ranker on single documents, on pairs (RankNet) and on whole lists (LambdaMART);
+# - build a ranking task whose features do not give away its answers, and put intervals on the result.
+#
+# You need the cross-entropy of [chapter 2](02_softmax_and_nll.ipynb). It helps to have met a decision
+# tree and a small neural network.
+
+# %%
+import numpy as np
+import pandas as pd
+from scipy.special import expit as sigmoid
+from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.metrics import ndcg_score
+from threadpoolctl import threadpool_limits
+
+from chapter_code.data import load_movielens
+from chapter_code.display import show, show_source, slider
+from chapter_code.display._drawings import learning_to_rank as draw
+from chapter_code.ranking import (
+    LambdaMART,
+    PointwiseRanker,
+    RankNet,
+    _lambdamart,
+    _ranknet,
+    _trees,
+    dcg_at_k,
+    mean_ndcg,
+    ndcg_at_k,
+)
+from chapter_code.ranking._ndcg import ndcg_by_query
+
+_ = threadpool_limits(1)  # on data this small, more threads only get in each other's way
+
+# %% [markdown]
+# ## The order, and not the score
+#
+# The words come from web search. A **query** has a list of candidate **documents**, and each has a
+# **grade** that says how well it answers the query, from 0 for "not relevant" upwards. For us a query
+# is a user, a document is a film, and a grade is a rating. A **ranker** gives each document a
+# **score**, and sorts by it.
+#
+# Here are three films, and two models. Which would you want behind the front page?
+
+# %%
+grades = np.array([3, 2, 1])
+for name, scores in {"close": np.array([1.9, 2.0, 2.1]), "far": np.array([30, 20, 10])}.items():
+    error = np.mean((scores - grades) ** 2)
+    print(f"{name:<5}  squared error {error:5.1f}   grades as shown {grades[np.argsort(-scores)]}")
+
+# %% [markdown]
+# The first has a small error and shows the worst film first. The second is wildly off, and perfect.
+# We need a measure that looks at the order alone.
+#
+# ## NDCG, in four steps
+#
+# A list has the grades 1, 3, 0, 2, 3, from the top down, and the reader sees the first $k = 3$.
+#
+# 1. **Gain.** Each document is worth something, for now its grade: 1, 3 and 0.
+# 2. **Cumulative gain.** Add them up, to 4. This cannot tell 1, 3, 0 from 3, 1, 0.
+# 3. **Discount.** People read from the top, so divide the gain at place $r$ by $\log_2(1 + r)$. The
+#    sum is the **DCG**: $1/1 + 3/\log_2 3 + 0/2$.
+# 4. **Normalize.** Some queries have more to offer than others. So divide by the DCG of the *ideal*
+#    order of all the documents, which here begins 3, 3, 2. That is the **NDCG**, from 0 to 1.
+#
+# $$\text{DCG@}k = \sum_{r=1}^{k} \frac{\text{gain}_r}{\log_2(1 + r)}, \qquad
+# \text{NDCG@}k = \frac{\text{DCG@}k}{\text{DCG@}k \text{ of the ideal order}}.$$
+
+# %%
+show_source(dcg_at_k, ndcg_at_k)
+
+# %% [markdown]
+# There is a second common gain, $2^g - 1$ for the grade $g$, under which one excellent document
+# outweighs two good ones. Here are three orders of our list, under both.
+
+
+# %%
+def both_gains(orders, k):
+    gains = ("linear", "exponential")
+    return pd.DataFrame({str(o): {g: ndcg_at_k(o, k, g) for g in gains} for o in orders}).T
+
+
+both_gains([[1, 3, 0, 2, 3], [3, 1, 0, 2, 3], [3, 3, 2, 1, 0]], k=3)
+
+# %% [markdown]
+# An NDCG of 1 says that the top $k$ are ideal, and says nothing about the rest. Now move one
+# excellent film down a list. Compare the step from place 1 to 2 with the step from 8 to 9.
+
+
+# %%
+def one_list(place, k, gain):
+    return draw.discounted_list(np.insert([2, 1, 1, 1, 1, 0, 0, 0, 0], place - 1, 4), k, gain)
+
+
+slider(
+    one_list,
+    alt="In fourth place, less than half of the best film's gain counts. Past k, nothing does.",
+    place=(range(1, 11), 4),
+    k=(range(1, 11), 5),
+    gain=["linear", "exponential"],
+)
+
+# %% [markdown]
+# ### A pitfall: "NDCG" is not one number
+#
+# The gain is no detail. It can reverse a verdict.
+
+# %%
+both_gains([[2, 3, 2, 0], [3, 0, 2, 2]], k=4).round(4)
+
+# %% [markdown]
+# Libraries also disagree about two corners. One is **tied scores**. Take a useless model, which gives
+# every document the same score, and sort by it.
+
+# %%
+for grades in (np.array([1, 0, 0]), np.array([0, 0, 1])):
+    by_sorting = ndcg_at_k(grades[np.argsort(-np.zeros(3), kind="stable")], k=3)
+    shared = mean_ndcg(grades, np.zeros(3), qid=["a", "a", "a"])
+    print(f"rows {grades}   by sorting {by_sorting:.4f}   with shared discounts {shared:.4f}")
+
+# %% [markdown]
+# Sorting leaves ties in the order of the file, and if the file lists the good documents first, the
+# useless model is perfect. Our `mean_ndcg`, which takes a **query id** for each row and averages over
+# the queries, lets tied documents share the discounts of their places.
+#
+# The other corner is a **query with nothing relevant**, where NDCG is 0 / 0. Here is one of those,
+# beside a query that is ranked perfectly.
+
+# %%
+print("scikit-learn:", ndcg_score([[2, 1, 0], [0, 0, 0]], [[3, 2, 1], [3, 2, 1]]))
+print("ours:        ", mean_ndcg([2, 1, 0, 0, 0, 0], [3, 2, 1, 3, 2, 1], qid=list("aaabbb")))
+
+# %% [markdown]
+# scikit-learn counts it as 0, LightGBM counts it as 1, and we leave it out, as no order of it is
+# better than another. Never compare two NDCG figures unless the same code computed both.
+#
+# ## A ranking task from MovieLens
+#
+# We have 671 users' ratings of films. We cut each user's ratings in two by time: the earlier half is
+# the **history**, which the ranker may see, and the later half supplies the grades. Each half becomes
+# a table with a row for each user, a column for each film, and 0 for "not rated".
+
+# %%
+ratings, films = load_movielens()
+ratings = ratings.sort_values(["user", "timestamp"], kind="stable")
+by_user = ratings.groupby("user")
+is_early = by_user.cumcount() < by_user["rating"].transform("size") / 2
+
+
+def as_table(part):
+    table = part.pivot(index="user", columns="item", values="rating")
+    return table.reindex(columns=films.index).fillna(0).to_numpy()
+
+
+history, later = as_table(ratings[is_early]), as_table(ratings[~is_early])
+seen = (history > 0).astype(float)
+viewers, n_seen = seen.sum(axis=0), seen.sum(axis=1, keepdims=True)
+
+# %% [markdown]
+# A user's **candidates** are the 100 most popular films that are not in their history. A candidate's
+# grade is the rating that it got later, or 0 if it never got one.
+
+# %%
+candidates = np.argsort(np.where(seen, 1, -viewers), axis=1, kind="stable")[:, :100]
+
+
+def of_candidates(table):
+    """One value for each user and candidate, from one for each user, each film, or both."""
+    return np.take_along_axis(np.broadcast_to(table, seen.shape), candidates, axis=1).ravel()
+
+
+y, qid = of_candidates(later), np.arange(len(seen)).repeat(100)
+print(f"{len(y):,} rows, of which {np.mean(y > 0):.0%} have a grade above 0")
+
+# %% [markdown]
+# A row's features describe the film, the user, and above all how the two fit. `watched with` is the
+# mean cosine between this film's column of `seen` and the columns of the films in the user's history:
+# it is high if the same people watch them.
+
+# %%
+genres, year = films["genres"].str.get_dummies("|").to_numpy(), films["year"].fillna(1995).values
+today = 1970 + ratings[is_early].groupby("user")["timestamp"].max().values / (365.25 * 86400)
+unit = seen / np.sqrt(np.maximum(viewers, 1))  # columns of length 1
+
+features = {
+    "popularity": np.log(1 + viewers),
+    "mean rating": (history.sum(axis=0) + 5 * 3.5)
+    / (viewers + 5),  # five made-up ratings steady it
+    "age of film": today[:, None] - year,
+    "years from usual": np.abs(year - seen @ year[:, None] / n_seen),
+    "genre match": (seen @ genres / n_seen) @ genres.T / genres.sum(axis=1),
+    "watched with": (seen @ unit.T) @ unit / n_seen,
+    "history size": np.log(n_seen),
+}
+X = pd.DataFrame({name: of_candidates(table) for name, table in features.items()})
+X = X.astype(np.float32).astype(float)  # so that equal values stay equal, whatever the rounding
+X.head(3).round(2)
+
+# %% [markdown]
+# We split by **query**, and never by row, so that the test users are strangers to the model. The
+# baseline to beat is to show everyone the most popular films.
+
+# %%
+turn = np.random.default_rng(0).permutation(len(seen))[qid]
+train, validation, test = [
+    (X[rows], y[rows], qid[rows])
+    for rows in (turn < 350, (turn >= 350) & (turn < 420), turn >= 420)
+]
+X_test, y_test, qid_test = test
+scores = {"popularity": X_test["popularity"]}
+
+
+def report(name, model):
+    scores[name] = model.predict(X_test)
+    print(f"{name}: NDCG@10 = {mean_ndcg(y_test, scores[name], qid_test):.3f}")
+
+
+print(f"popularity: NDCG@10 = {mean_ndcg(y_test, scores['popularity'], qid_test):.3f}")
+
+# %% [markdown]
+# ### A pitfall: the answer leaks in
+#
+# Most of our rows have the grade 0, and most later ratings go to films that are not candidates. It
+# is tempting to be thrifty: take every film that a user rated later, and add the 50 most popular of
+# the others as bad examples. Try a ranker that should be hopeless: *least* popular first.
+
+# %%
+fillers = np.argsort(np.where(seen + later, 1, -viewers), axis=1, kind="stable")[:, :50]
+chosen = later > 0
+np.put_along_axis(chosen, fillers, True, axis=1)
+user, film = chosen.nonzero()
+
+print(f"candidates chosen by their grades: {mean_ndcg(later[chosen], -viewers[film], user):.3f}")
+print(f"our candidates:                    {mean_ndcg(y, -X['popularity'], qid):.3f}")
+
+# %% [markdown]
+# An obscure film could enter that list only by being rated, so the list itself gives the answer away.
+# Any model would find this **leak**, shine in the test, and fail on the real site. The rule is that
+# *neither the features nor the choice of candidates may look at the grades*. Ours use the histories
+# alone. (We do allow one liberty: a history may be later, by the calendar, than another user's
+# grades. A live site would cut everyone at the same date.)
+#
+# ## Pointwise: one document at a time
+#
+# The simplest ranker is a regression: predict each grade, and sort. We try a linear model, and then
+# **boosted trees**, a sum of many small trees of which each corrects the ones before it.
+
+# %%
+report("linear regression", PointwiseRanker().fit(*train))
+
+boosted = HistGradientBoostingRegressor(random_state=0)
+report("boosted regression", PointwiseRanker(boosted).fit(*train))
+
+# %% [markdown]
+# That is already well above popularity. But regression spends effort on things that change no order,
+# such as predicting that a keen user's grades are all higher than a casual one's.
+#
+# ## Pairwise: RankNet
+#
+# An order is made of pairs. If document $i$ has a higher grade than $j$ in the same query, we want
+# its score $s_i$ to be higher than $s_j$. RankNet treats the lead $s_i - s_j$ as the logit of "$i$ is
+# better", and uses the cross-entropy of chapter 2:
+#
+# $$\text{loss}_{ij} = \log\left(1 + e^{-(s_i - s_j)}\right).$$
+#
+# A tie costs $\log 2$, a clear lead next to nothing, and adding 100 to all of a user's scores changes
+# nothing. The scores come from a small network, `forward`, with the same weights for both documents.
+
+# %%
+show_source(_ranknet.pair_loss)
+
+# %% [markdown]
+# The library autograd differentiates that function for us. Each step of training draws 256 pairs, so
+# the pairs never have to be listed.
+
+# %%
+report("RankNet", RankNet(random_state=0).fit(*train))
+
+# %% [markdown]
+# ## Listwise: LambdaMART
+#
+# RankNet cares as much about places 99 and 100 as about places 1 and 2. We would rather follow the
+# gradient of NDCG itself, but it has none to speak of: a small change to a score leaves the order as
+# it was, until the order jumps.
+#
+# The way out is to forget the loss and design the gradient. Think of each pair as a spring that
+# pushes the better document up and the worse one down. In RankNet its strength is the slope of the
+# loss, $\rho_{ij} = \operatorname{sigmoid}(s_j - s_i)$, the probability that the model gives to the
+# *wrong* order. We multiply that by what is at stake, the change in NDCG if the two swapped places:
+#
+# $$\lambda_{ij} = \rho_{ij}\, |\Delta_{ij}|, \qquad \Delta_{ij} =
+# \frac{(\text{gain}_i - \text{gain}_j)(\text{discount}_i - \text{discount}_j)}{\text{ideal DCG}},$$
+#
+# where the discount of place $r$ is $1 / \log_2(1 + r)$. A document's **push** is the sum of its
+# springs. Here are both kinds, for a list with two relevant documents.
+
+# %%
+grades = np.array([0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 1])
+s, discount = np.linspace(1, 0, 12), 1 / np.log2(np.arange(2, 14))
+
+rho = (grades[:, None] > grades) * sigmoid(s - s[:, None])  # row i is the better of the pair
+delta = (grades[:, None] - grades) * (discount[:, None] - discount) / dcg_at_k([1, 1], k=12)
+springs = {"RankNet": rho, "lambdas": rho * np.abs(delta)}
+show(
+    draw.arrows(grades, {name: M.sum(axis=1) - M.sum(axis=0) for name, M in springs.items()}),
+    alt="RankNet pushes the irrelevant documents down alike. The lambdas push the first most.",
+)
+
+# %% [markdown]
+# Each panel has its own scale. Both lift the two relevant documents. But RankNet pushes all the
+# irrelevant ones down about alike, while the lambdas go for the one in first place, and hardly touch
+# those near the bottom.
+#
+# The code that we train with adds two refinements, both from the library LightGBM. It divides by the
+# gap in score, which favours pairs that a small step can really swap. And it returns the total
+# `strength`, by which a query with very many pairs is later toned down. It also adds up each
+# document's **curvature**, the rate at which its push fades as it moves: $\rho (1 - \rho)$ in place
+# of $\rho$.
+
+# %%
+show_source(_lambdamart.lambdas)
+
+# %% [markdown]
+# ### Trees that follow the pushes
+#
+# MART is an old name for boosted trees. Each new tree sorts the rows into a few leaves, and adds one
+# value $v$ to the score of every row in a leaf. Let the leaf's rows have the total push $G$ and the
+# total curvature $H$. Then the loss falls by about $G v - H v^2 / 2$, a parabola whose top is at
+#
+# $$v = G / H, \qquad \text{where it has fallen by half of } G^2 / H.$$
+#
+# This is **Newton's step**: a push of 6 against a curvature of 3 moves the leaf by 2. It also tells
+# us where to cut a leaf in two: where $G^2 / H$, added over both sides, gains the most.
+#
+# To try all cuts quickly, we first sort each feature's values into at most 64 **bins**. One pass over
+# the rows gives $G$ and $H$ for every bin, a **histogram**, and running totals then give every cut.
+
+# %%
+show_source(_trees.histogram, _trees.best_split)
+
+# %% [markdown]
+# A tree grows by always making the best cut that any leaf offers.
+
+# %%
+show_source(_trees.grow)
+
+# %% [markdown]
+# The rest is a loop: compute the pushes, grow a tree, and add a tenth of its values to the scores.
+# Left to run, it would learn the training users by heart. So we watch the validation users, and keep
+# only as many trees as do best on them. That is **early stopping**.
+
+# %%
+model = LambdaMART(n_trees=300, n_leaves=15, patience=50).fit(*train, validation=validation)
+report("LambdaMART", model)
+show(
+    draw.stopping_and_features(
+        model.validation_curve_, pd.Series(model.feature_importances_, X.columns)
+    ),
+    alt="Validation NDCG rises, and then stops rising. 'Watched with' is the most used feature.",
+)
+
+# %% [markdown]
+# Here is the front page of one test user, the one whose NDCG is the median.
+
+# %%
+mine = pd.DataFrame({"user": qid_test, "score": scores["LambdaMART"], "later rating": y_test})
+mine.index = films["title"].values[candidates.ravel()[X_test.index]]
+served = np.unique(qid_test[y_test > 0])  # the users with something to find
+per_user = pd.DataFrame({name: ndcg_by_query(y_test, s, qid_test) for name, s in scores.items()})
+
+typical = served[np.argsort(per_user["LambdaMART"].values, kind="stable")[len(served) // 2]]
+mine[mine["user"] == typical].nlargest(10, "score")[["later rating"]]
+
+# %% [markdown]
+# A 0 here is no dislike: the user just never rated the film. That is one reason why none of our
+# figures is near 1.
+#
+# ## Which differences are real?
+#
+# Another set of test users would give other figures. The **standard error** of a mean is the standard
+# deviation of the users' results over the square root of their number, and two of them on either side
+# make an interval that holds the true mean about 95 times in 100. To compare two rankers, put the
+# interval on their *difference* for each user, as on the right. A user who is hard for both then
+# cancels out.
+
+# %%
+show(
+    draw.intervals(per_user, against="boosted regression"),
+    alt="Popularity lies far below the four learned rankers, whose intervals overlap.",
+)
+
+# %% [markdown]
+# Learning helps beyond doubt. But this test cannot tell LambdaMART from boosted regression. That is
+# less strange than it seems: sorting by the expected gain is the best that anyone can do for DCG, and
+# with enough trees and data, regression estimates just that.
+#
+# ## When the top of the list matters
+#
+# The lambdas pay when a model cannot learn everything, and has to choose. We make up such a task.
+# Feature 0 sorts the bulk of the documents into the grades 0, 1 and 2. One document in twenty is a
+# gem, of grade 3, and only features 1 and 2 together reveal it.
+
+
+# %%
+def gems(n_queries, seed):
+    X = np.random.default_rng(seed).random((100 * n_queries, 3))
+    y = np.where((X[:, 1] > 0.8) & (X[:, 2] > 0.75), 3, np.floor(3 * X[:, 0]))
+    return X, y, np.arange(n_queries).repeat(100)
+
+
+(X, y, qid), (X_new, y_new, qid_new) = gems(50, seed=0), gems(200, seed=1)
+edges = _trees.find_edges(X, 64)
+bins, new_bins = _trees.to_bins(X, edges), _trees.to_bins(X_new, edges)
+
+# %% [markdown]
+# For a fair contest we use the same small trees three times, and change only the pushes and their
+# curvatures.
+
+
+# %%
+def pointwise(s):
+    return y - s, np.ones(len(y))
+
+
+def pairwise(s, weight=1):
+    g, s = y.reshape(-1, 100, 1), s.reshape(-1, 100, 1)  # query, document, and room for its partner
+    sign = np.sign(g - g.mT)  # .mT swaps the last two axes
+    rho = sigmoid(-sign * (s - s.mT))
+    springs = sign * weight * rho
+    return springs.sum(axis=2).ravel(), np.sum(np.abs(springs) * (1 - rho), axis=2).ravel()
+
+
+def listwise(s):
+    g = y.reshape(-1, 100, 1)
+    place = 1 + np.argsort(-s.reshape(g.shape), axis=1, kind="stable").argsort(axis=1)
+    discount = (place <= 10) / np.log2(1 + place)
+    ideal = [[[dcg_at_k(np.sort(grades)[::-1], k=10)]] for grades in g[:, :, 0]]
+    return pairwise(s, weight=np.abs((g - g.mT) * (discount - discount.mT)) / ideal)
+
+
+# %%
+def boost(pushes, n_trees=35):
+    s, s_new = np.zeros(len(y)), np.zeros(len(y_new))
+    for _ in range(n_trees):
+        tree, step = _trees.grow(bins, *pushes(s), n_leaves=4, min_rows=20)
+        s, s_new = s + 0.1 * step, s_new + 0.1 * tree.predict(new_bins)
+        yield mean_ndcg(y_new, s_new, qid_new)
+
+
+curves = pd.DataFrame({f.__name__: list(boost(f)) for f in (pointwise, pairwise, listwise)})
+show(
+    draw.boosting_curves(curves), alt="The listwise curve nears 1 first. The others catch up later."
+)
+
+# %% [markdown]
+# Most of the squared error and most of the pairs are in the bulk, so those two spend their first
+# trees there. The lambdas turn to the gems as soon as the top of the list is decent. Given enough
+# trees, all three get there. Real search tasks have far more to learn than any model can hold, and so
+# they live on the left of this picture.
+#
+# ## In practice
+#
+# Use LightGBM's `LGBMRanker` (`uv sync --group peers` installs it), which adds threads and missing
+# values. It needs each query's rows side by side, takes the *sizes* of the queries, and wants whole
+# grades. Its gain is exponential, unless you list your own.
+#
+# ```python
+# import numpy as np
+# from lightgbm import LGBMRanker
+#
+# order = np.argsort(qid, kind="stable")
+# sizes = np.unique(qid, return_counts=True)[1]
+# ranker = LGBMRanker(label_gain=[0, 1, 2, 3], verbose=-1).fit(X[order], y[order], group=sizes)
+# ```
+#
+# Public ranking data comes in the LETOR format, which `chapter_code.data.read_letor` reads.
+#
+# ## Recap
+#
+# - NDCG adds up gains, discounts them by place, and divides by the best that was possible.
+# - Say which gain you used, and what you did with ties and with hopeless queries.
+# - Pointwise rankers predict grades, pairwise ones win pairs, and LambdaMART weights each pair by
+#   its effect on NDCG.
+# - Split by query. Let neither the features nor the candidates see the grades.
+# - Put an interval on the difference between two rankers before you prefer one.
+#
+# ## Sources
+#
+# - NDCG: Järvelin and Kekäläinen, *Cumulated gain-based evaluation of IR techniques* (2002).
+# - RankNet: Burges and others, *Learning to rank using gradient descent* (2005).
+# - The lambdas: Burges, *From RankNet to LambdaRank to LambdaMART: an overview* (2010).
+# - Histogram trees: Ke and others, *LightGBM: a highly efficient gradient boosting decision tree*
+#   (2017).
+# - The ratings: Harper and Konstan, *The MovieLens datasets: history and context* (2015).
+#
+# Now try the [exercises](../exercises/10_learning_to_rank.ipynb), and then compare with the
+# [solutions](../solutions/10_learning_to_rank.ipynb).
+#
+# [Contents](00_start_here.ipynb)

@@ -1,0 +1,102 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.tree import DecisionTreeRegressor
+
+from chapter_code.data import read_letor
+from chapter_code.ranking import LambdaMART, dcg_at_k, mean_ndcg
+from chapter_code.ranking._lambdamart import lambdas
+from chapter_code.ranking._trees import find_edges, grow, to_bins
+from tests.gradients import numerical_gradient
+from tests.ranking.test_rankers import task
+from tests.snippets import run_snippet
+
+
+@given(st.integers(0, 10**6), st.integers(1, 9))
+def test_lambdas_are_the_derivatives_of_a_pair_loss_weighted_by_real_swaps(seed, k):
+    rng = np.random.default_rng(seed)
+    gains, scores = rng.permutation([1.0, *rng.integers(4, size=6)]), -np.sort(rng.normal(size=7))
+    ideal, pairs = dcg_at_k(np.sort(gains)[::-1], k), []
+    for i, j in combinations(range(7), 2):
+        swapped = gains.copy()
+        swapped[[i, j]] = gains[[j, i]]
+        change = abs(dcg_at_k(swapped, 7) - dcg_at_k(gains, 7)) / ideal
+        if i < k:
+            pairs.append((i, j, change / (0.01 + scores[i] - scores[j])))
+
+    def loss(s):
+        signs = np.sign(gains[:, None] - gains)
+        return sum(w * np.logaddexp(0, signs[i, j] * (s[j] - s[i])) for i, j, w in pairs)
+
+    push, curvature, _ = lambdas(gains, scores, k)
+    bend = [loss(scores + h) - 2 * loss(scores) + loss(scores - h) for h in 1e-3 * np.eye(7)]
+    np.testing.assert_allclose(push, -numerical_gradient(loss, scores), atol=1e-6)
+    np.testing.assert_allclose(curvature, np.divide(bend, 1e-6), atol=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_with_squared_error_a_tree_is_scikit_learns(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(20, size=(600, 4)).astype(float)
+    y, weight = np.sin(X[:, 0] / 3) * X[:, 1] + rng.normal(size=600), rng.uniform(50, 200, 600)
+    bins = to_bins(X, find_edges(X, 64))
+    tree, fitted = grow(bins, weight * y, weight, n_leaves=12, min_rows=10)
+    peer = DecisionTreeRegressor(max_leaf_nodes=12, min_samples_leaf=10).fit(X, y, weight)
+    np.testing.assert_allclose(fitted, peer.predict(X), atol=1e-4)
+    np.testing.assert_array_equal(tree.predict(bins), fitted)
+
+
+def test_a_sparse_feature_keeps_bins_for_its_rare_values():
+    X = np.r_[np.zeros(9900), np.arange(1.0, 101)][:, None]
+    assert 20 < len(np.unique(to_bins(X, find_edges(X, 64)))) <= 64
+
+
+def test_the_order_of_the_rows_changes_nothing():
+    X, y, qid = task(30)
+    order = np.random.default_rng(1).permutation(len(y))
+    shuffled = LambdaMART(20).fit(X[order], y[order], qid[order])
+    np.testing.assert_array_equal(shuffled.predict(X), LambdaMART(20).fit(X, y, qid).predict(X))
+
+
+def test_early_stopping_keeps_the_best_trees():
+    validation = X, y, qid = task(20, seed=1)
+    model = LambdaMART(500, patience=5).fit(*task(20), validation=validation)
+    assert len(model.validation_curve_) == model.n_trees_ + 5 < 500
+    assert mean_ndcg(y, model.predict(X), qid, k=30) == pytest.approx(max(model.validation_curve_))
+
+
+def test_importances_point_at_the_features_that_matter():
+    X, y, qid = task(60)
+    shares = LambdaMART(20, 7).fit(np.c_[X, np.ones(len(y))], y, qid).feature_importances_
+    assert shares.sum() == pytest.approx(1)
+    assert shares[:2].sum() > 0.8
+    assert shares[-1] == 0
+
+
+def test_too_few_rows_get_a_warning():
+    with pytest.warns(UserWarning, match="min_rows=20"):
+        LambdaMART(2).fit([[1], [2]], [0, 1], [0, 0])
+
+
+def test_it_keeps_up_with_lightgbm_on_its_own_example(shared_data):
+    lightgbm = pytest.importorskip("lightgbm", reason="needs `uv sync --group peers`")
+    X, y, qid = read_letor(shared_data / "lightgbm-lambdarank/rank.train")
+    X_test, y_test, qid_test = read_letor(shared_data / "lightgbm-lambdarank/rank.test", 300)
+    peer = lightgbm.LGBMRanker(label_gain=[0, 1, 2, 3, 4], max_bin=64, n_jobs=1, verbose=-1)
+    ours, theirs = (
+        mean_ndcg(y_test, model.predict(X_test), qid_test)
+        for model in (LambdaMART().fit(X, y, qid), peer.fit(X, y, group=np.bincount(qid)).booster_)
+    )
+    assert ours > theirs - 0.01
+
+
+def test_the_chapters_lightgbm_snippet_ranks_shuffled_rows():
+    pytest.importorskip("lightgbm", reason="needs `uv sync --group peers`")
+    X, y, qid = task(30)
+    order = np.random.default_rng(1).permutation(len(y))
+    ranker = run_snippet("10", "lightgbm", X=X[order], y=y[order], qid=qid[order])["ranker"]
+    X, y, qid = task(30, seed=1)
+    assert mean_ndcg(y, ranker.booster_.predict(X), qid) > 0.85
