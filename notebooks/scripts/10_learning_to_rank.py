@@ -139,8 +139,8 @@ print("scikit-learn:", ndcg_score([[2, 1, 0], [0, 0, 0]], [[3, 2, 1], [3, 2, 1]]
 print("ours:        ", mean_ndcg([2, 1, 0, 0, 0, 0], [3, 2, 1, 3, 2, 1], qid=list("aaabbb")))
 
 # %% [markdown]
-# scikit-learn counts it as 0, LightGBM counts it as 1, and we leave it out, as no order of it is
-# better than another. Never compare two NDCG figures unless the same code computed both.
+# scikit-learn counts it as 0, LightGBM counts it as 1, and our mean leaves it out, as no order of it is
+# better than another. (Asked about that one list, `ndcg_at_k` has to answer, and says 0.) Never compare two NDCG figures unless the same code computed both.
 #
 # ## A ranking task from MovieLens
 #
@@ -291,7 +291,7 @@ report("RankNet", RankNet(random_state=0).fit(*train))
 # gradient of NDCG itself, but it has none to speak of: a small change to a score leaves the order as
 # it was, until the order jumps.
 #
-# The way out is to forget the loss and design the gradient. Think of each pair as a spring that
+# The way out is to design the gradient directly. Think of each pair as a spring that
 # pushes the better document up and the worse one down. In RankNet its strength is the slope of the
 # loss, $\rho_{ij} = \operatorname{sigmoid}(s_j - s_i)$, the probability that the model gives to the
 # *wrong* order. We multiply that by what is at stake, the change in NDCG if the two swapped places:
@@ -299,7 +299,8 @@ report("RankNet", RankNet(random_state=0).fit(*train))
 # $$\lambda_{ij} = \rho_{ij}\, |\Delta_{ij}|, \qquad \Delta_{ij} =
 # \frac{(\text{gain}_i - \text{gain}_j)(\text{discount}_i - \text{discount}_j)}{\text{ideal DCG}},$$
 #
-# where the discount of place $r$ is $1 / \log_2(1 + r)$. A document's **push** is the sum of its
+# where $i$ is the better document, and the discount of place $r$ is $1 / \log_2(1 + r)$. The places
+# depend on the whole list, which makes the method *listwise*. A document's **push** is the sum of its
 # springs. Here are both kinds, for a list with two relevant documents.
 
 # %%
@@ -319,11 +320,15 @@ show(
 # irrelevant ones down about alike, while the lambdas go for the one in first place, and hardly touch
 # those near the bottom.
 #
-# The code that we train with adds two refinements, both from the library LightGBM. It divides by the
-# gap in score, which favours pairs that a small step can really swap. And it returns the total
-# `strength`, by which a query with very many pairs is later toned down. It also adds up each
-# document's **curvature**, the rate at which its push fades as it moves: $\rho (1 - \rho)$ in place
-# of $\rho$.
+# The code that we train with adds three refinements, all from the library LightGBM. It skips pairs
+# that lie wholly below place $k$, which is 30 by default. It divides by the gap in score, which
+# favours pairs that a small step can really swap. And it returns the total `strength`, by which a
+# query with very many pairs is later toned down.
+#
+# It also adds up each document's **curvature**, the rate at which its push fades as it moves, which
+# has $\rho (1 - \rho)$ in place of $\rho$. In the code, `i` is the better *placed* document, and the
+# sign of `delta` says which way the spring pushes. The sigmoid is written as
+# $e^{s_j} / (e^{s_i} + e^{s_j})$, and `@njit` compiles the loops.
 
 # %%
 show_source(_lambdamart.lambdas)
@@ -333,12 +338,15 @@ show_source(_lambdamart.lambdas)
 #
 # MART is an old name for boosted trees. Each new tree sorts the rows into a few leaves, and adds one
 # value $v$ to the score of every row in a leaf. Let the leaf's rows have the total push $G$ and the
-# total curvature $H$. Then the loss falls by about $G v - H v^2 / 2$, a parabola whose top is at
+# total curvature $H$. After a move of $v$, the push that remains is about $G - H v$, so the springs
+# come to rest at
 #
-# $$v = G / H, \qquad \text{where it has fallen by half of } G^2 / H.$$
+# $$v = G / H.$$
 #
-# This is **Newton's step**: a push of 6 against a curvature of 3 moves the leaf by 2. It also tells
-# us where to cut a leaf in two: where $G^2 / H$, added over both sides, gains the most.
+# This is **Newton's step**: a push of 6 against a curvature of 3 moves the leaf by 2. On the way, the
+# push falls from $G$ to 0, so the pairs' weighted loss falls by about $G v / 2 = G^2 / (2H)$. That
+# tells us where to cut a leaf in two. The **benefit** of a cut is $G^2 / H$ added over both sides,
+# less that of the uncut leaf. (A tiny `DAMPING` keeps each divisor above zero.)
 #
 # To try all cuts quickly, we first sort each feature's values into at most 64 **bins**. One pass over
 # the rows gives $G$ and $H$ for every bin, a **histogram**, and running totals then give every cut.
@@ -347,7 +355,10 @@ show_source(_lambdamart.lambdas)
 show_source(_trees.histogram, _trees.best_split)
 
 # %% [markdown]
-# A tree grows by always making the best cut that any leaf offers.
+# A tree grows by always making the best cut that any leaf offers. `divide` splits a leaf's rows at
+# a cut, `spread` hands each row its leaf's value, and `on_grid` only rounds, so that every machine
+# grows the same tree. One trick saves over half the work: the two sides' histograms add up to their
+# parent's, so only the smaller side has to be counted.
 
 # %%
 show_source(_trees.grow)
@@ -355,7 +366,8 @@ show_source(_trees.grow)
 # %% [markdown]
 # The rest is a loop: compute the pushes, grow a tree, and add a tenth of its values to the scores.
 # Left to run, it would learn the training users by heart. So we watch the validation users, and keep
-# only as many trees as do best on them. That is **early stopping**.
+# only as many trees as do best on them. That is **early stopping**; `patience` says how many more trees
+# to try after the best so far.
 
 # %%
 model = LambdaMART(n_trees=300, n_leaves=15, patience=50).fit(*train, validation=validation)
@@ -368,6 +380,10 @@ show(
 )
 
 # %% [markdown]
+# The left panel scores the top 30, and on other users, so it lies higher than our test figure. On the
+# right, the trees lean most on what similar people watched. `history size` is the same for all of a
+# user's films, and helps only by telling the trees which other features to trust.
+#
 # Here is the front page of one test user, the one whose NDCG is the median.
 
 # %%
@@ -422,7 +438,7 @@ bins, new_bins = _trees.to_bins(X, edges), _trees.to_bins(X_new, edges)
 
 # %% [markdown]
 # For a fair contest we use the same small trees three times, and change only the pushes and their
-# curvatures.
+# curvatures. The last are the plain lambdas of our equation, for NDCG@10.
 
 
 # %%
@@ -462,9 +478,9 @@ show(
 
 # %% [markdown]
 # Most of the squared error and most of the pairs are in the bulk, so those two spend their first
-# trees there. The lambdas turn to the gems as soon as the top of the list is decent. Given enough
-# trees, all three get there. Real search tasks have far more to learn than any model can hold, and so
-# they live on the left of this picture.
+# trees there. The curves are staircases because a tree helps only once it is strong enough to change
+# an order. The lambdas get to the gems with about a third of the trees (try other seeds), and given
+# enough, all three get there. So weighting the top is worth most when the model must stay small.
 #
 # ## In practice
 #

@@ -38,7 +38,7 @@ exercise = Exercise("dcg", points=1)
 @exercise.cases
 def _(rng):
     yield np.array([3, 0, 2, 1]), 3
-    yield np.array([2, 1]), 5
+    yield np.array([2.5, 1]), 5
     for n, k in [(5, 2), (8, 5), (12, 10)]:
         yield rng.integers(5, size=n), k
 
@@ -128,7 +128,7 @@ check("ndcg")
 # ## Exercise 3. Which order is better?
 #
 # Two rankers put the same documents in different orders, such as 1, 3, 0, 2, 3 and 3, 1, 0, 2, 3.
-# Guess which is better at $k = 3$. Then write a judge that uses NDCG with the **exponential** gain. It
+# Guess which is better at $k = 3$. Then write a judge that uses NDCG with the **exponential** gain, $2^g - 1$. It
 # returns `"first"`, `"second"` or `"equal"`.
 #
 # <details><summary>Hint</summary>
@@ -156,6 +156,8 @@ def _(rng):
     yield np.array([2, 1, 0]), np.array([2, 0, 1]), 1
     yield np.array([2, 1, 0]), np.array([2, 0, 1]), 2
     yield np.array([1, 0, 3]), np.array([0, 3, 1]), 2
+    yield np.array([0, 2, 1]), np.array([1, 0, 2]), 3
+    yield np.array([2, 3, 0]), np.array([3, 0, 2]), 2
     for _ in range(10):
         yield rng.permutation(5), rng.permutation(5), 2
 
@@ -163,6 +165,12 @@ def _(rng):
 @exercise.mistake("That is the verdict of the linear gain.")
 def _(first, second, k):
     return better_order(np.log2(first + 1), np.log2(second + 1), k)
+
+
+@exercise.mistake("In Python, `^` is no power. Use `**`.")
+def _(first, second, k):
+    a, b = ndcg(abs(2 ^ first - 1), k), ndcg(abs(2 ^ second - 1), k)
+    return "equal" if a == b else "first" if a > b else "second"
 
 
 @exercise.mistake("You looked past place k. Orders that agree up to there are equal.")
@@ -228,6 +236,12 @@ def _(grades, scores, qid):
     return np.logaddexp(0, scores - scores[:, None])[is_pair].mean()
 
 
+@exercise.mistake("Pairs from two queries now cost nothing, but they still count in your divisor.")
+def _(grades, scores, qid):
+    is_pair = grades[:, None] > grades
+    return mean_pair_loss(grades, scores, qid) * (qid[:, None] == qid)[is_pair].mean()
+
+
 @exercise.mistake("You averaged each query first. Here every pair counts the same.")
 def _(grades, scores, qid):
     queries = [qid == q for q in np.unique(qid) if np.ptp(grades[qid == q]) > 0]
@@ -247,7 +261,8 @@ check("mean_pair_loss")
 # ## Exercise 5. The lambdas
 #
 # Return the push on each document of one query, from the equation
-# $\lambda_{ij} = \rho_{ij} |\Delta_{ij}|$, without the two refinements. All places count. The
+# $\lambda_{ij} = \rho_{ij} |\Delta_{ij}|$, without the refinements. There is one spring for
+# each pair in which $i$ has a higher grade than $j$. All places count. The
 # documents come in **any order**, so find their places from the scores, of which no two are equal. A
 # push upwards is positive. At least one grade is above 0.
 #
@@ -279,7 +294,7 @@ def _(rng):
     yield np.array([0, 1]), np.array([1.0, 0.0])
     yield np.array([2, 0]), np.array([1.0, 0.0])
     yield np.array([1, 0, 2]), np.array([0.0, 2.0, 1.0])
-    for n in (5, 8):
+    for n in (5, 14):
         yield np.r_[2, rng.integers(4, size=n - 1)], rng.normal(size=n)
 
 
@@ -321,6 +336,11 @@ def _(grades, scores):
     return variant(grades, scores, down=0)
 
 
+@exercise.mistake("You counted every pair twice, once from each end.")
+def _(grades, scores):
+    return 2 * lambda_pushes(grades, scores)
+
+
 @exercise.mistake("That is the change in DCG. Normalize it.")
 def _(grades, scores):
     return lambda_pushes(grades, scores) * dcg(np.sort(grades)[::-1], 99)
@@ -358,7 +378,7 @@ exercise = Exercise("mean_reciprocal_rank", points=2)
 
 @exercise.cases
 def _(rng):
-    yield np.array([0, 1, 2]), np.array([3.0, 2.0, 1.0]), np.array([5, 5, 5])
+    yield np.array([0, 0.5, 2]), np.array([3.0, 2.0, 1.0]), np.array([5, 5, 5])
     yield np.array([1, 0, 0]), np.array([1.0, 2.0, 3.0]), np.array([5, 9, 5])
     for n in (12, 20, 30):
         grades = np.r_[1, rng.choice([0, 0, 0, 1, 2], n - 1)]
@@ -388,13 +408,13 @@ check("mean_reciprocal_rank")
 # ## Question 1
 #
 # How does ranking differ from regression? Describe the pointwise, pairwise and listwise ways to learn
-# it, by what each one takes as a single training example.
+# it, by what each one must look at to work out the push on a document.
 
 # %% [markdown] tags=["model-answer"]
 # Regression is judged by how near each prediction is to its target. Ranking is judged only by the
 # order within each query, and mostly near the top, so any change of the scores that keeps the order
-# is free. A pointwise ranker's example is one document and its grade. A pairwise ranker's is two
-# documents of one query, and which of them is better. A listwise ranker's is a query's whole list:
+# is free. A pointwise ranker looks at one document and its grade. A pairwise ranker looks at two
+# documents of one query, and which of them is better. A listwise ranker looks at a query's whole list:
 # LambdaMART needs all of it to know the places, and so what each swap would do to NDCG.
 #
 # **Look for:** only the order within a query counts; a document, a pair, a list; places matter only
