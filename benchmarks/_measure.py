@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
+from statistics import median
 
 from threadpoolctl import threadpool_limits
 
@@ -50,6 +51,25 @@ def timings(work: Callable[[], object], repeats: int = 5, threads: int = THREADS
     """The seconds that each of `repeats` calls takes, after one untimed call that compiles."""
     work()
     return [timed(work, threads) for _ in range(repeats)]
+
+
+def timed_in_turns(*works: Callable[[], object], repeats: int = 5) -> list[float]:
+    """The median seconds of each work on one thread, after an untimed call. Taking turns, all meet
+    the same changes in the machine's load."""
+    for work in works:
+        work()
+    rounds = [[timed(work) for work in works] for _ in range(repeats)]
+    return [median(seconds) for seconds in zip(*rounds, strict=True)]
+
+
+def peak_resident_bytes() -> int:
+    """The most memory that this process has ever held. It needs Linux or macOS."""
+    if (status := Path("/proc/self/status")).exists():
+        # On Linux, ru_maxrss starts from the peak of the parent process; VmHWM does not.
+        return 1024 * int(status.read_text(encoding="utf-8").split("VmHWM:")[1].split()[0])
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
 def peak_bytes(work: Callable[[], object]) -> int:

@@ -4,6 +4,7 @@ A chapter runs twice, each time in a new kernel on two threads. The first run fi
 the second is reported. Reading the peak needs Linux or macOS.
 """
 
+import inspect
 import os
 import time
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from benchmarks._measure import THREADS, Result
+from benchmarks._measure import THREADS, Result, peak_resident_bytes
 from tools.portability import THREAD_VARIABLES
 
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
@@ -20,13 +21,10 @@ SECONDS = 30
 SECONDS_FOR = {"13": 90}
 GIGABYTES = 2
 
-# On Linux, ru_maxrss starts from the peak of the process that launched the kernel; VmHWM does not.
-PRINT_PEAK_BYTES = """
-import pathlib, resource, sys
-if sys.platform == "linux":
-    print(1024 * int(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]))
-else:
-    print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+PRINT_PEAK_BYTES = f"""
+from pathlib import Path
+{inspect.getsource(peak_resident_bytes)}
+print(peak_resident_bytes())
 """
 
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
-from statistics import median
 from typing import Any
 
 import numpy as np
 from lightgbm import LGBMRanker
 from sklearn.model_selection import GroupKFold
 
-from benchmarks._measure import SHARED_DATA, Result, peak_bytes, timed, timings
+from benchmarks._measure import SHARED_DATA, Result, peak_bytes, timed_in_turns
 from chapter_code._core.types import Array, Matrix, Vector
 from chapter_code.data import read_letor
 from chapter_code.ranking import LambdaMART, RankNet, mean_ndcg
@@ -46,10 +45,7 @@ def lightgbm(X: Matrix, y: Vector, qid: Array) -> Any:
 
 
 def compare(name: str, X: Matrix, y: Vector, qid: Array, slowest: float) -> Iterator[Result]:
-    ours(X, y, qid)
-    # Taking turns, both meet the same changes in the machine's load.
-    rounds = [[timed(partial(fit, X, y, qid)) for fit in (ours, lightgbm)] for _ in range(5)]
-    seconds, ndcg = np.median(rounds, axis=0), []
+    seconds, ndcg = timed_in_turns(partial(ours, X, y, qid), partial(lightgbm, X, y, qid)), []
     for who, fit, taken in zip(("ours", "LightGBM"), (ours, lightgbm), seconds, strict=True):
         scores = np.empty(len(y))
         for train, test in GroupKFold(5).split(X, y, qid):
@@ -69,8 +65,8 @@ def run() -> Iterator[Result]:
         print(f"  LightGBM's example is skipped: there is no {path}")
 
     few, many = (partial(ours, *generated(n_queries)) for n_queries in (200, 2000))
-    growth = median(timings(many, 3, threads=1)) / median(timings(few, 3, threads=1))
-    yield Result("time for ten times the queries", growth, "x", at_most=12)
+    short, long = timed_in_turns(few, many, repeats=3)
+    yield Result("time for ten times the queries", long / short, "x", at_most=12)
     yield Result(
         "memory for ten times the queries", peak_bytes(many) / peak_bytes(few), "x", None, 12
     )

@@ -85,7 +85,7 @@ def grow(
         totals = histogram(bins, push, curvature, rows, n_bins) if totals is None else totals
         return Leaf(rows, totals, *best_split(totals, min_rows))
 
-    leaves, cuts = [new_leaf(np.arange(len(bins)))], []
+    leaves, cuts = [new_leaf(np.arange(len(bins), dtype=np.uint32))], []
     while len(leaves) < n_leaves:
         best = max(range(len(leaves)), key=lambda leaf: leaves[leaf].benefit)
         rows, totals, benefit, feature, last_bin = leaves[best]

@@ -520,4 +520,4 @@ show(
 # Now try the [exercises](../exercises/10_learning_to_rank.ipynb), and then compare with the
 # [solutions](../solutions/10_learning_to_rank.ipynb).
 #
-# [Contents](00_start_here.ipynb)
+# Next: [11. Recommender systems](11_recommender_systems.ipynb) · [Contents](00_start_here.ipynb)

@@ -1,0 +1,159 @@
+"""Matrix factorization on the known ratings alone, by stochastic gradient descent."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import njit
+
+from .._core.progress import progress
+from .._core.types import Indices, Matrix, Seed, Vector
+from .._core.validation import check_count, check_positive
+from ._content import ridge
+from ._ratings import Ratings, fit_biases
+from ._recommender import Recommender
+from ._stopping import best_epoch
+
+
+class Factors(NamedTuple):
+    """User u is predicted to give item i the rating b[u] + c[i] + P[u] @ Q[i]."""
+
+    b: Vector
+    c: Vector
+    P: Matrix
+    Q: Matrix
+
+
+@njit(cache=True, fastmath=True)
+def sgd_epoch(
+    P: Matrix, Q: Matrix, users: Indices, items: Indices, left: Vector, rate: Any, penalty: Any
+) -> None:
+    """Visit each rating once, and nudge two vectors towards what the biases have `left` of it."""
+    for row in range(len(left)):
+        u, i, error = users[row], items[row], left[row]
+        for f in range(P.shape[1]):
+            error -= P[u, f] * Q[i, f]
+        for f in range(P.shape[1]):
+            p, q = P[u, f], Q[i, f]
+            P[u, f] += rate * (error * q - penalty * p)
+            Q[i, f] += rate * (error * p - penalty * q)
+
+
+@njit(cache=True, fastmath=True)
+def predict_pairs(model: Factors, users: Indices, items: Indices) -> Vector:
+    scores = model.b[users] + model.c[items]
+    for row in range(len(scores)):
+        for f in range(model.P.shape[1]):
+            scores[row] += model.P[users[row], f] * model.Q[items[row], f]
+    return scores
+
+
+def fold_in(model: Factors, items: Indices, z: Vector, penalty: float) -> Vector:
+    """Fit a newcomer's bias and factors while the items stand still, and score every item."""
+    X = np.column_stack([np.ones(len(items)), model.Q[items]])
+    w = ridge(X, z - model.c[items], penalty)
+    return w[0] + model.c + model.Q @ w[1:]
+
+
+class FactorModel(Recommender):
+    """A recommender that comes down to `Factors`."""
+
+    _model: Factors
+
+    def _score_user(self, user: int) -> Vector:
+        b, c, P, Q = self._model
+        return b[user] + c + Q @ P[user]
+
+    def _score_pairs(self, users: Indices, items: Indices) -> Vector:
+        return predict_pairs(self._model, users, items)
+
+    def _score_newcomer(self, items: Indices, z: Vector) -> Vector:
+        return fold_in(self._model, items, z, penalty=2 + 0.1 * len(items))
+
+
+class MatrixFactorization(FactorModel):
+    """Predict mean + user's bias + item's bias + (user's factors) . (item's factors).
+
+    The biases are fitted first, and the factors then explain what they leave.
+
+    Parameters
+    ----------
+    n_factors
+        The length of each user's and item's vector. With 0, only the biases are left.
+    n_epochs
+        Passes over the ratings. With None, a tenth of them is set aside to find the best number,
+        up to 200, and the model is then trained again on all.
+    learning_rate, penalty
+        The size of a step, and what large parameters cost, for standardized ratings.
+    random_state
+        Draws the first factors and the order of the ratings.
+
+    Attributes
+    ----------
+    n_epochs_, validation_curve_
+        The passes made, and, if they were chosen, the RMSE before the first and after each.
+    item_factors_
+        One row for each of `items_`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> ratings = pd.DataFrame({"user": [1, 1, 1, 2], "item": list("abca"), "rating": [3, 1, 5, 3]})
+    >>> MatrixFactorization(n_epochs=20, random_state=0).fit(ratings).recommend(2)["item"].tolist()
+    ['c', 'b']
+
+    References
+    ----------
+    Koren, Bell and Volinsky, "Matrix factorization techniques for recommender systems" (2009).
+    """
+
+    def __init__(
+        self,
+        n_factors: int = 64,
+        n_epochs: int | None = None,
+        learning_rate: float = 0.02,
+        penalty: float = 0.1,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_factors = n_factors
+        self.n_epochs = n_epochs
+        self.learning_rate = learning_rate
+        self.penalty = penalty
+        self.random_state = random_state
+
+    def _learn(self, data: Ratings) -> None:
+        check_count("n_factors", self.n_factors, least=0)
+        check_positive("learning_rate", self.learning_rate)
+        check_positive("penalty", self.penalty, or_zero=True)
+        rng = np.random.default_rng(self.random_state)
+        order = rng.permutation(len(data.z))
+        rows = data.user[order], data.item[order], data.z[order]
+        self.n_epochs_, self.validation_curve_ = self.n_epochs or 0, []
+        if self.n_epochs is not None:
+            check_count("n_epochs", self.n_epochs, least=0)
+        elif n_held := len(order) // 10:
+            users, items, z = (column[:n_held] for column in rows)
+            trial = self._descend(rng, *(column[n_held:] for column in rows))
+            errors = (np.mean((predict_pairs(m, users, items) - z) ** 2) ** 0.5 for m in trial)
+            self.n_epochs_, curve = best_epoch(errors, "Matrix factorization")
+            self.validation_curve_ = [data.unit * error for error in curve]
+        models = self._descend(rng, *rows)
+        for _ in progress(range(self.n_epochs_ + 1), "Matrix factorization"):
+            self._model = next(models)
+        self.item_factors_ = self._model.Q
+
+    def _descend(
+        self, rng: np.random.Generator, users: Indices, items: Indices, z: Vector
+    ) -> Iterator[Factors]:
+        """The model at the start, when it is little more than biases, and after each epoch."""
+        sizes = len(self._data.users), len(self._data.items)
+        # Single precision is plenty for ratings, and twice as fast.
+        P, Q = ((rng.random((size, self.n_factors), np.float32) - 0.5) / 10 for size in sizes)
+        Q[np.bincount(items, minlength=len(Q)) == 0] = 0  # these would stay random for ever
+        model = Factors(*fit_biases(users, items, z, *sizes), P, Q)
+        left = (z - model.b[users] - model.c[items]).astype(np.float32)
+        rate, penalty = np.float32(self.learning_rate), np.float32(self.penalty)
+        while np.isfinite(P).all():
+            yield model
+            sgd_epoch(P, Q, users, items, left, rate, penalty)
+        raise ValueError(f"Training overflowed. Lower learning_rate from {self.learning_rate}.")

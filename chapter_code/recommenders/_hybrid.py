@@ -1,0 +1,65 @@
+"""Several recommenders, averaged."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from .._core.types import Indices, Vector
+from .._core.validation import as_floats
+from ._ratings import Ratings
+from ._recommender import Recommender
+
+
+class Hybrid(Recommender):
+    """The weighted mean of several recommenders' scores.
+
+    Parameters
+    ----------
+    models
+        Recommenders of one kind: all predict ratings, or none does. Copies of them are fitted.
+    weights
+        One for each model; equal by default. Only their proportions matter.
+
+    Attributes
+    ----------
+    models_
+        The fitted copies.
+    """
+
+    def __init__(
+        self, models: Sequence[Recommender], weights: Sequence[float] | None = None
+    ) -> None:
+        self.models = models
+        self.weights = weights
+
+    def _unrated_items(self) -> Iterable[Any]:
+        models = self.models if isinstance(self.models, list | tuple) else []
+        if not models or not all(isinstance(model, Recommender) for model in models):
+            raise ValueError("models must be a list of recommenders")
+        return dict.fromkeys(item for model in models for item in model._unrated_items())
+
+    def _learn(self, data: Ratings) -> None:
+        weights = np.ones(len(self.models)) if self.weights is None else self.weights
+        self._weights = as_floats("weights", weights, ndim=1)
+        if len(weights) != len(self.models) or min(weights) < 0 or max(weights) == 0:
+            raise ValueError("weights needs a number for each model: none negative, and not all 0")
+        self.models_ = [clone(model)._fit(data) for model in self.models]
+        self._predicts_ratings = self.models_[0]._predicts_ratings
+        if any(model._predicts_ratings != self._predicts_ratings for model in self.models_):
+            raise ValueError(
+                "Some of the models predict ratings and some do not, so no mean exists"
+            )
+
+    def _mix(self, scores: list[Vector]) -> Vector:
+        return self._weights @ np.array(scores) / self._weights.sum()
+
+    def _score_user(self, user: int) -> Vector:
+        return self._mix([model._score_user(user) for model in self.models_])
+
+    def _score_pairs(self, users: Indices, items: Indices) -> Vector:
+        return self._mix([model._score_pairs(users, items) for model in self.models_])
+
+    def _score_newcomer(self, items: Indices, z: Vector) -> Vector:
+        return self._mix([model._score_newcomer(items, z) for model in self.models_])

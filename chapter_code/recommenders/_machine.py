@@ -1,0 +1,175 @@
+"""The factorization machine: a linear model plus a factorized weight for each pair of features."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numba import njit
+from numpy.typing import ArrayLike
+from scipy import sparse
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .._core.progress import progress
+from .._core.types import Indices, Matrix, Seed, Vector
+from .._core.validation import check_count, check_positive
+from ._stopping import best_epoch
+
+
+class Machine(NamedTuple):
+    bias: Vector  # one number, in an array so that a step can change it
+    w: Vector  # D
+    V: Matrix  # D x k
+
+
+def machine_predict(X: sparse.csr_array, bias: Any, w: Vector, V: Matrix) -> Vector:
+    """The prediction for each row of X, in time linear in its non-zeros."""
+    pairs = (X @ V) ** 2 - X**2 @ V**2  # N x k: the square of the sum, less the sum of the squares
+    return bias + X @ w + pairs.sum(axis=1) / 2
+
+
+@njit(cache=True, fastmath=True)
+def machine_step(
+    model: Machine, columns: Indices, values: Vector, y: float, rate: float, penalty: float
+) -> None:
+    """One step on one row, which has `values` in `columns` and 0 elsewhere."""
+    bias, w, V = model
+    total, error = np.zeros(V.shape[1]), y - bias[0]
+    for j, x in zip(columns, values):  # noqa: B905
+        error -= x * w[j]
+        for f in range(V.shape[1]):
+            total[f] += x * V[j, f]
+            error += (x * V[j, f]) ** 2 / 2
+    for f in range(V.shape[1]):
+        error -= total[f] ** 2 / 2
+
+    bias[0] += rate * error / 10  # every row moves the bias, so it takes smaller steps
+    for j, x in zip(columns, values):  # noqa: B905
+        w[j] += rate * (error * x - penalty * w[j])
+        for f in range(V.shape[1]):
+            V[j, f] += rate * (error * x * (total[f] - x * V[j, f]) - penalty * V[j, f])
+
+
+@njit(cache=True)
+def machine_epoch(
+    model: Machine,
+    starts: Indices,
+    columns: Indices,
+    values: Vector,
+    y: Vector,
+    rate: float,
+    penalty: float,
+) -> None:
+    for row in range(len(y)):
+        part = slice(starts[row], starts[row + 1])
+        machine_step(model, columns[part], values[part], y[row], rate, penalty)
+
+
+class FactorizationMachine(RegressorMixin, BaseEstimator):
+    """A regressor with y = b + sum_j w_j x_j + sum_{j<l} (v_j . v_l) x_j x_l. X may be sparse.
+
+    For training, y is standardized, each column is divided by its largest size, and steps shrink if
+    the rows are long. So the defaults suit any units.
+
+    Parameters
+    ----------
+    n_factors
+        The length of each feature's vector. With 0, the model is linear.
+    n_epochs
+        Passes over the rows. With None, a tenth of them is set aside to find the best number, up to
+        200, and the model is then trained again on all.
+    learning_rate, penalty
+        The size of a step, and what large parameters cost.
+    random_state
+        Draws the first factors and the order of the rows.
+
+    Attributes
+    ----------
+    intercept_, coef_, factors_
+        b, w, and the vectors v as rows, in the units of the data.
+    n_epochs_
+        The passes made.
+
+    Examples
+    --------
+    >>> X, y = [[1, 1], [1, -1], [-1, 1], [-1, -1]] * 20, [1, -1, -1, 1] * 20
+    >>> FactorizationMachine(random_state=0).fit(X, y).predict(X[:4]).round().tolist()
+    [1.0, -1.0, -1.0, 1.0]
+
+    References
+    ----------
+    Rendle, "Factorization machines" (2010).
+    """
+
+    def __init__(
+        self,
+        n_factors: int = 16,
+        n_epochs: int | None = None,
+        learning_rate: float = 0.005,
+        penalty: float = 0.04,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_factors = n_factors
+        self.n_epochs = n_epochs
+        self.learning_rate = learning_rate
+        self.penalty = penalty
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Lower the squared error by stochastic gradient descent."""
+        check_count("n_factors", self.n_factors, least=0)
+        check_positive("learning_rate", self.learning_rate)
+        check_positive("penalty", self.penalty, or_zero=True)
+        given, targets = validate_data(self, X, y, accept_sparse="csr", dtype=float, y_numeric=True)
+        rng = np.random.default_rng(self.random_state)
+        order = rng.permutation(len(targets))
+        rows, mean, unit = as_csr(given)[order], targets.mean(), targets.std() or 1.0
+        z, size = (targets[order] - mean) / unit, abs(rows).max(axis=0).toarray().ravel()
+        size[size == 0] = 1
+        rows.data /= size[rows.indices]
+
+        self.n_epochs_ = self.n_epochs or 20  # too few rows leave none to set aside
+        if self.n_epochs is not None:
+            check_count("n_epochs", self.n_epochs)
+        elif n_held := len(z) // 10:
+            held, trial = rows[:n_held], self._descend(rng, rows[n_held:], z[n_held:])
+            errors = (np.mean((machine_predict(held, *m) - z[:n_held]) ** 2) for m in trial)
+            self.n_epochs_ = best_epoch(errors, "Factorization machine")[0]
+        models = self._descend(rng, rows, z)
+        for _ in progress(range(self.n_epochs_ + 1), "Factorization machine"):
+            bias, w, V = next(models)
+        self.intercept_, self.coef_ = mean + unit * bias[0], unit * w / size
+        self.factors_ = np.sqrt(unit) * V / size[:, None]
+        return self
+
+    def predict(self, X: ArrayLike) -> Vector:
+        """The prediction for each row."""
+        check_is_fitted(self)
+        rows = as_csr(validate_data(self, X, accept_sparse="csr", dtype=float, reset=False))
+        return machine_predict(rows, self.intercept_, self.coef_, self.factors_)
+
+    def _descend(
+        self, rng: np.random.Generator, X: sparse.csr_array, z: Vector
+    ) -> Iterator[Machine]:
+        """The model at the start, and after each epoch."""
+        longest = max(1, (X**2).sum(axis=1).max() / 5)  # a long row would overshoot
+        V = rng.uniform(-0.05, 0.05, (X.shape[1], self.n_factors)) / longest
+        V[np.bincount(X.indices, minlength=len(V)) == 0] = 0  # these would stay random for ever
+        model, rate = Machine(np.zeros(1), np.zeros(len(V)), V), self.learning_rate / longest
+        while np.isfinite(model.bias[0]):
+            yield model
+            machine_epoch(model, X.indptr, X.indices, X.data, z, rate, float(self.penalty))
+        raise ValueError(f"Training overflowed. Lower learning_rate from {self.learning_rate}.")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+
+def as_csr(X: Any) -> sparse.csr_array:
+    """A copy with each cell stored once, and no stored zeros."""
+    rows = sparse.csr_array(X, copy=True)
+    rows.sum_duplicates()
+    rows.eliminate_zeros()
+    return rows

@@ -1,0 +1,91 @@
+"""A network that takes a user and an item, and puts out a rating."""
+
+from itertools import repeat
+from typing import Any
+
+import autograd.numpy as np
+from numpy.random import default_rng
+
+from .._core.networks import Weights, forward, new_layers, shuffled_rows, train
+from .._core.types import Indices, Matrix, Seed, Vector
+from .._core.validation import check_count, check_positive
+from ._ratings import Ratings
+from ._recommender import Recommender
+
+
+def rate(layers: Weights, p: Matrix, q: Matrix, low: float, high: float) -> Any:
+    """The rating for each row of user vectors p and item vectors q, between low and high."""
+    logit = forward(layers, np.concatenate([p, q], axis=1))[:, 0]
+    return low + (high - low) * (1 + np.tanh(logit / 2)) / 2  # a sigmoid, stretched to the scale
+
+
+class TwoInputNetwork(Recommender):
+    """Look up a vector for the user and one for the item, and let a small network combine them.
+
+    Parameters
+    ----------
+    n_factors, n_hidden
+        The length of each vector, and the width of the hidden layer.
+    n_epochs, learning_rate
+        Passes over the ratings, 1,024 at a step, and the size of a step.
+    penalty
+        What long vectors cost.
+    random_state
+        Draws the first weights and the order of the ratings.
+    """
+
+    def __init__(
+        self,
+        n_factors: int = 8,
+        n_hidden: int = 16,
+        n_epochs: int = 3,
+        learning_rate: float = 0.01,
+        penalty: float = 10.0,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_factors = n_factors
+        self.n_hidden = n_hidden
+        self.n_epochs = n_epochs
+        self.learning_rate = learning_rate
+        self.penalty = penalty
+        self.random_state = random_state
+
+    def _learn(self, data: Ratings) -> None:
+        for name in ("n_factors", "n_hidden", "n_epochs"):
+            check_count(name, getattr(self, name))
+        check_positive("penalty", self.penalty, or_zero=True)
+        rng = default_rng(self.random_state)
+        self._scale = data.standardize(data.low), data.standardize(data.high)
+        per_user, per_item = np.diff(data.starts), np.bincount(data.item, minlength=len(data.items))
+
+        def loss(weights: Weights, users: Indices, items: Indices, z: Vector) -> Any:
+            p, q = weights[0][users], weights[1][items]
+            # A vector's cost is shared among its ratings, so that rare ones are held tightest.
+            cost = np.sum(p**2, axis=1) / per_user[users] + np.sum(q**2, axis=1) / per_item[items]
+            return np.mean((rate(weights[2:], p, q, *self._scale) - z) ** 2 + self.penalty * cost)
+
+        weights = [np.zeros((len(ids), self.n_factors)) for ids in (data.users, data.items)]
+        weights += new_layers([2 * self.n_factors, self.n_hidden, 1], rng)
+        shuffled = shuffled_rows(len(data.z), 1024, rng)
+        batches = ((data.user[rows], data.item[rows], data.z[rows]) for rows in shuffled)
+        n_steps = self.n_epochs * max(60, -(-len(data.z) // 1024))
+        self.loss_curve_ = train(loss, weights, batches, n_steps, self.learning_rate, "Network")
+        self._P, self._Q, *self._layers = weights
+
+    def _score_pairs(self, users: Indices, items: Indices) -> Vector:
+        return rate(self._layers, self._P[users], self._Q[items], *self._scale)
+
+    def _score_user(self, user: int) -> Vector:
+        return self._score_vector(self._P[user], self._Q)
+
+    def _score_vector(self, p: Vector, Q: Matrix) -> Any:
+        return rate(self._layers, np.zeros_like(Q) + p, Q, *self._scale)
+
+    def _score_newcomer(self, items: Indices, z: Vector) -> Vector:
+        def loss(weights: Weights) -> Any:
+            error = self._score_vector(weights[0], self._Q[items]) - z
+            return np.sum(error**2) + self.penalty * np.sum(weights[0] ** 2)
+
+        weights = [np.zeros(self._P.shape[1])]  # only the newcomer's own vector is trained
+        train(loss, weights, repeat(()), n_steps=60, learning_rate=0.05)
+        return self._score_vector(weights[0], self._Q)

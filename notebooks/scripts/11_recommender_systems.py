@@ -1,0 +1,403 @@
+# %% [markdown]
+# # 11. Recommender systems
+#
+# There are nine thousand films, and you have rated a few dozen. Nobody has described your taste, and
+# you could hardly do it yourself. **Which film should you see next?**
+#
+# By the end of this chapter you will be able to
+#
+# - recommend from what films are like, from what similar people like, and from both;
+# - measure two classic failings, the filter bubble and the cold start;
+# - factorize a matrix that is nearly all holes, and get a list of your own from it.
+#
+# You need NDCG from [chapter 10](10_learning_to_rank.ipynb), the cosine from
+# [chapter 8](08_metric_learning.ipynb), and linear regression.
+
+# %%
+import numpy as np
+import pandas as pd
+from IPython.display import display
+from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.model_selection import train_test_split
+from threadpoolctl import threadpool_limits
+
+from chapter_code.data import load_movielens
+from chapter_code.display import show, show_source, slider
+from chapter_code.display._drawings import recommenders as draw
+from chapter_code.display._rate_films import rate_films
+from chapter_code.recommenders import (
+    ContentBased,
+    Hybrid,
+    MatrixFactorization,
+    Popularity,
+    UserNeighbors,
+    _content,
+    _factorization,
+    _neighbors,
+    evaluate,
+    low_rank_completion,
+)
+
+_ = threadpool_limits(1)  # on data this small, more threads only get in each other's way
+
+# %% [markdown]
+# ## A matrix of holes
+#
+# Put the users in rows and the films, or **items**, in columns. Each rating fills one cell of this
+# matrix, and to recommend is to guess what belongs in the others. Here is a made-up matrix in which
+# each cell has an 8% chance of being filled, and then the real one from MovieLens.
+
+# %%
+simulated = np.random.default_rng(42).random((40, 60)) < 0.08
+ratings, films = load_movielens()
+n_users, per_film = ratings["user"].nunique(), ratings["item"].value_counts()
+
+print(f"simulated: {simulated.sum()} of {simulated.size} cells")
+print(f"MovieLens: {len(ratings):,} of {n_users} x {len(films):,} cells,", end=" ")
+print(f"or {len(ratings) / n_users / len(films):.1%}; the median film has {per_film.median():.0f}")
+
+# %%
+table = ratings.pivot(index="user", columns="item", values="rating")
+corner = table.sample(40, random_state=0).sample(60, axis=1, random_state=0).notna()
+show(
+    draw.sparsity(simulated, corner, per_film),
+    alt="Simulated ratings are scattered evenly. Real ones gather on a few users and a few films.",
+)
+
+# %% [markdown]
+# A few films have hundreds of ratings, and half have three or fewer. A hole is no zero: it means "not
+# seen", and not "hated". From here on we store only the filled cells, as rows of user, item and
+# rating.
+#
+# ## How we will judge
+#
+# We hide a random fifth of the ratings, and ask two things of a model.
+#
+# - **Can it predict a rating?** The **RMSE** is the root of the mean squared error, in stars.
+# - **Can it make a list?** For each user it picks ten from *all* the films that they have not rated in
+#   training. A hidden rating of four stars or more is a **like**, with the gain 1, and we take the
+#   NDCG@10. We also note the **coverage**, the share of films that reach anybody's list.
+#
+# Each question has its baseline. For lists, it is the most liked films. For ratings, it is the mean
+# $\mu$, plus a **bias** $b_u$ for how generous user $u$ is, plus a bias $c_i$ for how good item $i$
+# is. (That is this chapter's last model, with all but its biases switched off.)
+
+# %%
+train, test = train_test_split(ratings, test_size=0.2, random_state=0)
+models, results = {}, {}
+
+
+def judge(name, model):
+    models[name] = model.fit(train)
+    results[name] = evaluate(model, test)
+    return pd.DataFrame(results).T.round(3)
+
+
+judge("popularity", Popularity())
+judge("biases", MatrixFactorization(n_factors=0, n_epochs=0))
+
+# %% [markdown]
+# Popularity predicts no stars, so it has no RMSE. We will also follow one user, who has rated these
+# films most highly.
+
+
+# %%
+def titles(rows, n=5):
+    print(*films["title"][rows["item"][:n]], sep="\n")
+
+
+user = 4
+titles(train[train["user"] == user].sort_values(["rating", "item"], ascending=[False, True]), 8)
+
+# %% [markdown]
+# ## Content: more of what you liked
+#
+# Suppose that you usually give 3 stars, but gave two westerns 5 and 4, and a musical 1. Then being a
+# western seems to be worth about a star and a half to you, and being a musical costs two.
+#
+# **Content-based filtering** makes this a regression, with *one model for each user*. Its examples are
+# the films that you rated, and its features $\mathbf{x}$ describe a film; ours mark its genres. With
+# so few examples we need **ridge** regression, whose penalty $\lambda$ holds the weights near zero:
+#
+# $$\text{minimize} \quad \sum_{i \text{ rated}} (r_i - \text{usual} - \mathbf{w}^\top \mathbf{x}_i)^2
+# + \lambda \|\mathbf{w}\|^2.$$
+#
+# In all our code, `z` holds standardized ratings, so that 0 is the mean of everybody's.
+
+# %%
+show_source(_content.ridge, _content.content_scores)
+
+# %%
+genres = films["genres"].str.get_dummies("|")
+display(judge("content", ContentBased(genres)))
+titles(models["content"].recommend(user))
+
+# %% [markdown]
+# The lists are poor. Genres cannot tell a fine comedy from a dreadful one, and the top places go to
+# whichever films tick the most of the right boxes. On the other hand, this model needs no other users,
+# and it reaches films that the baselines never mention.
+#
+# ## Collaboration: ask the people who agree with you
+#
+# **Collaborative filtering** knows nothing about the films. Call a rating less its user's usual rating
+# an *opinion*. Two users are alike if their rows of opinions have a large cosine. Say that two such
+# neighbours, with the cosines 0.6 and 0.2, have the opinions +1 and −1 of a film. Their weighted mean
+# is $(0.6 - 0.2) / (0.6 + 0.2)$, so we expect you to rate it half a star above your usual.
+#
+# $$\hat r_{ui} = \text{usual}_u + \frac{\sum_v \cos(u, v)\ \text{opinion}_{vi}}
+# {\sum_v \cos(u, v) + s}$$
+#
+# The sums run over those of the 80 nearest users $v$ who rated the film. The **shrinkage** $s$, by
+# default 1, is a made-up neighbour with no opinion. Without it, a film that one neighbour adored would
+# beat a film that fifty loved.
+
+# %%
+show_source(_neighbors.neighbor_vote)
+
+# %%
+display(judge("neighbours", UserNeighbors()))
+titles(models["neighbours"].recommend(user))
+
+# %% [markdown]
+# These lists are as good as popularity's, and they are personal. A **hybrid** averages the two
+# models' predictions, in the hope that one knows what the other does not.
+
+# %%
+judge("hybrid", Hybrid([ContentBased(genres), UserNeighbors()], weights=[1, 3]))
+
+# %% [markdown]
+# Here it keeps the neighbours' accuracy, and spreads their lists over more films.
+#
+# ### The filter bubble
+#
+# A model that serves more of the same can shut you in. To measure that, we take the mean cosine
+# between the genres of two films on one list. The yardstick is ten films that the user really liked.
+
+
+# %%
+def sameness(items):
+    return cosine_similarity(genres.loc[items])[np.triu_indices(len(items), 1)].mean()
+
+
+liked = train[train["rating"] >= 4].groupby("user")["item"].apply(list)
+liked = liked[liked.map(len) >= 10][:200]
+alike = {"what they liked": np.mean([sameness(items[:10]) for items in liked])}
+for name in ("content", "neighbours", "hybrid"):
+    alike[name] = np.mean([sameness(models[name].recommend(u)["item"]) for u in liked.index])
+show(draw.bubble(pd.Series(alike)), alt="Content lists are far more alike than users' own likes.")
+
+# %% [markdown]
+# People's tastes are broad, and the content model's lists are not. The neighbours keep the variety of
+# genres, but look at their coverage in the table: they have a bubble too, made of well-known films.
+#
+# ## Low rank: a few tastes explain many ratings
+#
+# Suppose that films differ in just two ways that matter, such as how funny and how violent they are.
+# Then two numbers for each film and two for each user would give every rating, as a dot product. A
+# matrix that is built so from $k$ numbers a side has **rank** $k$.
+#
+# The **singular value decomposition**, or SVD, finds the nearest matrix of any rank that we ask for.
+# It cannot work with holes, so we first fill them with the mean.
+
+# %%
+show_source(low_rank_completion)
+
+# %%
+hole = np.nan
+R = np.array(
+    [[5, 4, hole, 1, hole], [hole, 5, 4, hole, 2], [1, hole, hole, 5, 4], [4, 3, hole, hole, 5]]
+)
+print(low_rank_completion(R, rank=2).round(2))
+
+slider(
+    lambda rank: draw.completion(R, low_rank_completion(R, rank), rank),
+    alt="At rank 2 the known ratings are roughly kept, and the holes get values near the mean.",
+    rank=([1, 2, 3, 4], 2),
+)
+
+# %% [markdown]
+# ### A pitfall: it fits the filling
+#
+# That looks convincing, but we have tested nothing. Hide each known rating in turn, and predict it.
+
+# %%
+errors = []
+for cell in zip(*np.nonzero(~np.isnan(R)), strict=True):
+    rest = R.copy()
+    rest[cell] = hole
+    errors.append(R[cell] - [low_rank_completion(rest, 2)[cell], np.nanmean(rest)])
+print(
+    "RMSE of rank 2, and of the plain mean:", np.sqrt(np.mean(np.square(errors), axis=0)).round(3)
+)
+
+# %% [markdown]
+# It is worse than guessing the mean. Twelve ratings are too few, for one thing. For another, the SVD
+# tries as hard to match our made-up filling as the true ratings, and in MovieLens the filling would be
+# 98% of the matrix.
+#
+# ## Matrix factorization: fit only what is there
+#
+# The cure is to count the error on the filled cells alone. Give each user a vector $\mathbf{p}_u$ and
+# each item a vector $\mathbf{q}_i$, whose entries are called **factors**, and predict
+#
+# $$\hat r_{ui} = \mu + b_u + c_i + \mathbf{p}_u^\top \mathbf{q}_i.$$
+#
+# We keep the baseline's biases, and let the factors explain what they leave. No formula gives the best
+# factors, so we use **stochastic gradient descent**: take one rating, find its error
+# $e = r_{ui} - \hat r_{ui}$, and step down the gradient of
+# $\frac12 e^2 + \frac{\lambda}{2}(\|\mathbf{p}_u\|^2 + \|\mathbf{q}_i\|^2)$, at the rate $\eta$:
+#
+# $$\mathbf{p}_u \leftarrow \mathbf{p}_u + \eta\,(e\,\mathbf{q}_i - \lambda \mathbf{p}_u), \qquad
+# \mathbf{q}_i \leftarrow \mathbf{q}_i + \eta\,(e\,\mathbf{p}_u - \lambda \mathbf{q}_i).$$
+#
+# If you liked a film more than we expected, you move towards it, and it moves towards you. One pass
+# over all the ratings is an **epoch**.
+
+# %%
+show_source(_factorization.sgd_epoch)
+
+# %% [markdown]
+# With 64 factors, the model has several times more parameters than we have ratings. So `fit` sets a
+# tenth of the training ratings aside to find the best number of epochs, and then trains on them all.
+
+# %%
+display(judge("factorization", MatrixFactorization(random_state=0)))
+show(
+    draw.epochs(models["factorization"].validation_curve_),
+    alt="Validation error is flat at first, then falls to a lowest point, and slowly rises.",
+)
+
+# %% [markdown]
+# It is the best predictor of ratings so far, and yet its lists lose to popularity. The two questions
+# really differ. The model has learned how you would rate a film *if you saw it*, while a hidden like
+# needs you to have chosen it, too. [Chapter 12](12_factorization_machines_and_autoencoders.ipynb)
+# trains for the list itself.
+#
+# Nobody told the model what a factor means. Yet among the well-known films, those with the most
+# similar vectors belong together.
+
+# %%
+model = models["factorization"]
+vectors = pd.DataFrame(model.item_factors_, model.items_).loc[per_film.index[per_film >= 50]]
+names = films["title"][vectors.index]
+cosines = pd.DataFrame(cosine_similarity(vectors), names, names)
+for title in ("The Godfather (1972)", "Aladdin (1992)"):
+    print(title, *cosines[title].drop(title).nlargest(3).index, sep="\n    ")
+
+# %% [markdown]
+# ## The cold start
+#
+# Collaboration needs a history. A new film has none, and neither has a new user. First the films: we
+# group the test ratings by how many ratings their film had in training.
+
+# %%
+known = test["item"].map(train["item"].value_counts()).fillna(0)
+groups = pd.cut(known, [-1, 0, 4, 19, 79, np.inf], labels=["0", "1-4", "5-19", "20-79", "80+"])
+squared = pd.DataFrame(
+    {
+        name: (models[name].predict(test["user"], test["item"]) - test["rating"]) ** 2
+        for name in ("content", "neighbours", "factorization")
+    }
+)
+show(
+    draw.lines(
+        squared.groupby(groups, observed=True).mean() ** 0.5,
+        "Collaboration pays only once a film has been rated",
+        xlabel="training ratings of the film",
+        ylabel="RMSE",
+    ),
+    alt="On unrated films, content has the lowest error. On well-known films it is far behind.",
+)
+
+# %% [markdown]
+# Every model finds obscure films harder, but the collaborative ones lose more than their whole lead.
+# For a film with no ratings, all that they have is the user's usual rating, and content wins.
+#
+# Now the users. A newcomer has no vector, but we need not retrain to get one. Hold the films' vectors
+# still, and theirs is the answer to a ridge regression, with the factors as its features. This is
+# called **folding in**, and `recommend_for` does it.
+
+# %%
+show_source(_factorization.fold_in)
+
+# %% [markdown]
+# We train without half of the keenest users, who then arrive and tell us some of their ratings. How well can we
+# predict the others?
+
+# %%
+counts = ratings["user"].value_counts().sort_index()
+is_new = ratings["user"].isin(counts.index[counts >= 200][::2])
+model = MatrixFactorization(random_state=0).fit(ratings[~is_new])
+arrivals = ratings[is_new & ratings["item"].isin(model.items_)].sample(frac=1, random_state=0)
+
+
+def newcomer_rmse(n_told):
+    errors = []
+    for _, rows in arrivals.groupby("user"):
+        everything = model.recommend_for(rows[:n_told], n=len(films)).set_index("item")["score"]
+        errors += list(everything[rows["item"][-40:]] - rows["rating"][-40:].values)
+    return np.sqrt(np.mean(np.square(errors)))
+
+
+pd.DataFrame({f"{n} told": [newcomer_rmse(n)] for n in (1, 5, 20, 80)}, ["RMSE"]).round(2)
+
+# %% [markdown]
+# The error falls with every step, but it takes dozens of ratings to know someone. With none at all,
+# our models fall back on the popular films, and mark the list `cold_start`.
+#
+# ## Your own list
+#
+# We average matrix factorization with the neighbours, who favour films that many have vouched for. Change the stars, or
+# type other titles, and the list follows at once.
+
+# %%
+yours = Hybrid([MatrixFactorization(random_state=0), UserNeighbors()], [1, 3]).fit(ratings)
+start = {
+    "Toy Story (1995)": 5,
+    "Aladdin (1992)": 5,
+    "The Princess Bride (1987)": 5,
+    "Pulp Fiction (1994)": 1,
+    "Fight Club (1999)": 2,
+}
+rate_films(yours.recommend_for, films["title"], start)
+
+# %% [markdown]
+# ## In practice
+#
+# The library Surprise (`uv sync --group peers` installs it) has neighbours and matrix factorization,
+# which it calls `SVD`. Given the tables `train` and `test`:
+#
+# ```python
+# from surprise import SVD, Dataset, Reader
+#
+# data = Dataset.load_from_df(train[["user", "item", "rating"]], Reader(rating_scale=(0.5, 5)))
+# svd = SVD(random_state=0).fit(data.build_full_trainset())
+# predicted = [svd.predict(u, i).est for u, i in zip(test["user"], test["item"])]
+# ```
+#
+# Mind the types of your ids: Surprise takes the user `"7"` for a stranger if it knows the user `7`,
+# and says nothing. And if you can, hide the *latest* ratings, as chapter 10 did. Our random split is
+# the usual one, but it lets a model see some of each user's future.
+#
+# ## Recap
+#
+# - Ratings fill a tiny, uneven part of the user × item matrix, and a hole is no zero.
+# - Content-based filtering fits one model for each user. It can score new items, and serves more of
+#   the same.
+# - Collaborative filtering borrows other people's ratings. It finds quality, and starts cold.
+# - Matrix factorization learns a vector for each user and item, from the filled cells alone.
+# - Predicting ratings and making lists are different tasks. Test the one that you need.
+#
+# ## Sources
+#
+# - Neighbours: Resnick and others, *GroupLens: an open architecture for collaborative filtering of
+#   netnews* (1994).
+# - Factorization: Koren, Bell and Volinsky, *Matrix factorization techniques for recommender systems*
+#   (2009).
+# - The ratings: Harper and Konstan, *The MovieLens datasets: history and context* (2015).
+#
+# Now try the [exercises](../exercises/11_recommender_systems.ipynb), and then compare with the
+# [solutions](../solutions/11_recommender_systems.ipynb).
+#
+# Next: [12. Factorization machines and autoencoders](12_factorization_machines_and_autoencoders.ipynb)
+# · [Contents](00_start_here.ipynb)

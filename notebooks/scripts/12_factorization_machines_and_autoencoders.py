@@ -1,0 +1,342 @@
+# %% [markdown]
+# # 12. Factorization machines and autoencoders
+#
+# Chapter 11 left two complaints. Matrix factorization knows nothing about a film until people have
+# rated it, although its genres are printed on the box. And its lists lose to plain popularity.
+# **Can one model use everything that we know? And can a model learn to make the list itself?**
+#
+# By the end of this chapter you will be able to
+#
+# - give every pair of features a weight, even pairs that never occur in the data;
+# - compute all those pairs in the time that it takes to read the features once;
+# - train a network to restore hidden likes, and choose among eight recommenders.
+#
+# You need [chapter 11](11_recommender_systems.ipynb), the softmax of
+# [chapter 2](02_softmax_and_nll.ipynb), and the idea of a neural network.
+
+# %%
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.model_selection import train_test_split
+from threadpoolctl import threadpool_limits
+
+from chapter_code.data import load_movielens
+from chapter_code.display import show, show_source, slider
+from chapter_code.display._drawings import recommenders as draw
+from chapter_code.recommenders import (
+    ContentBased,
+    DenoisingAutoencoder,
+    FactorizationMachine,
+    FactorizationRecommender,
+    Hybrid,
+    MatrixFactorization,
+    Popularity,
+    TwoInputNetwork,
+    UserNeighbors,
+    _autoencoder,
+    _machine,
+    _two_input,
+    evaluate,
+)
+
+_ = threadpool_limits(1)  # on data this small, more threads only get in each other's way
+
+# %% [markdown]
+# ## A rating as a row of features
+#
+# Let us turn recommending into ordinary regression. A rating becomes a row $\mathbf{x}$ with a column
+# for each user, a column for each film, and a column for each genre. Nearly all of it is zero.
+
+# %%
+columns = ["user 1", "user 2", "Alien", "Aladdin", "Up", "horror", "cartoon"]
+rows = [[1, 0, 1, 0, 0, 1, 0], [1, 0, 0, 1, 0, 0, 1], [0, 1, 0, 0, 1, 0, 1]]
+pd.DataFrame(rows, columns=columns).assign(rating=[2, 5, 4])
+
+# %% [markdown]
+# A linear model, $b + \sum_j w_j x_j$, adds up one weight for the user, one for the film and one for
+# the genre. So it puts the films in the same order for everybody. Taste lives in *pairs* of features:
+# user 1 **and** cartoon. We could give each pair a weight of its own:
+#
+# $$\hat y = b + \sum_j w_j x_j + \sum_{j < l} W_{jl}\, x_j x_l.$$
+#
+# With $D$ features, that makes $D (D - 1) / 2$ weights, and each can be learned only from rows in
+# which both features occur. The pair of user 1 and *Up* never occurs, and it is the very pair that we
+# want to predict.
+#
+# A **factorization machine** gives each feature a vector $\mathbf{v}_j$ of $k$ factors, and makes the
+# weight of a pair their dot product:
+#
+# $$W_{jl} = \mathbf{v}_j^\top \mathbf{v}_l.$$
+#
+# That takes only $D k$ numbers. Here are both counts for MovieLens.
+
+# %%
+ratings, films = load_movielens()
+genres = films["genres"].str.get_dummies("|")
+D, k = ratings["user"].nunique() + len(films) + genres.shape[1], 16
+
+print(f"D = {D:,} features, and {len(ratings):,} ratings to learn from")
+print(f"a weight for each pair: {D * (D - 1) // 2:>10,}")
+print(f"k = {k} factors each:    {D * k:>10,}")
+
+# %% [markdown]
+# The saving matters less than the sharing. Every row with user 1 in it teaches us about that user's
+# vector, and so about all of their pairs. To see it, we make up 24 users and 24 films whose true pair
+# weights have rank 2, and show a machine only some of the pairs.
+
+# %%
+rng = np.random.default_rng(0)
+true = np.sort(rng.normal(size=(24, 2)), axis=0) * [1, 0] + rng.normal(size=(24, 2)) * [0, 0.7]
+true, luck = true @ true.T, rng.random(24 * 24)
+user, film = np.divmod(np.arange(24 * 24), 24)
+X = np.hstack([np.eye(24)[user], np.eye(24)[film]])  # one row for each pair
+
+
+def from_a_share(share_seen):
+    seen = luck < share_seen
+    machine = FactorizationMachine(
+        4, n_epochs=500, learning_rate=0.02, penalty=0.01, random_state=0
+    )
+    rebuilt = machine.fit(X[seen], true.ravel()[seen]).predict(X)
+    return draw.pair_weights(true, seen.reshape(24, 24), rebuilt.reshape(24, 24))
+
+
+slider(
+    from_a_share,
+    alt="From 40% of the pairs, separate weights leave gaps, and factors rebuild the pattern.",
+    share_seen=([0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.9], 0.4),
+)
+
+# %% [markdown]
+# The middle panel is the best that separate weights could do: right on the pairs that they saw, and
+# zero on the rest. Move the slider down to find where the factors give up, too.
+#
+# ## All the pairs, in one pass
+#
+# The sum over pairs looks slow, but school algebra removes it. Take the numbers 1, 2 and 3. Their
+# pairs give $2 + 3 + 6 = 11$. The square of their sum, 36, holds every pair twice, plus the squares
+# $1 + 4 + 9 = 14$. And indeed $(36 - 14) / 2 = 11$. Do that once for each factor $f$:
+#
+# $$\sum_{j < l} \mathbf{v}_j^\top \mathbf{v}_l\, x_j x_l = \frac12 \sum_{f=1}^{k} \left[
+# \Big(\sum_j v_{jf} x_j\Big)^2 - \sum_j v_{jf}^2 x_j^2 \right].$$
+#
+# Zeros drop out of both sums, so a row costs $k$ times its non-zeros, however large $D$ is.
+
+# %%
+show_source(_machine.machine_predict)
+
+# %%
+x, V = rng.normal(size=7), rng.normal(size=(7, 3))
+by_pairs = sum(V[j] @ V[m] * x[j] * x[m] for j, m in combinations(range(7), 2))
+at_once = _machine.machine_predict(sparse.csr_array([x]), 0, np.zeros(7), V)[0]
+print(f"pair by pair {by_pairs:.6f}, at once {at_once:.6f}")
+
+# %% [markdown]
+# The gradient is as cheap. A feature's vector meets all the *other* vectors of its row, so
+#
+# $$\frac{\partial \hat y}{\partial v_{jf}} = x_j \Big(\sum_l v_{lf} x_l - v_{jf} x_j\Big),$$
+#
+# and the prediction has already worked out that sum, which the code calls `total`. As in chapter 11,
+# each parameter steps by the error times its derivative, less a penalty.
+
+# %%
+show_source(_machine.machine_step)
+
+# %% [markdown]
+# ## Genres help where ratings are few
+#
+# If a row holds only a user $u$ and a film $i$, it has a single pair, and the machine predicts
+# $b + w_u + w_i + \mathbf{v}_u^\top \mathbf{v}_i$. That is matrix factorization. Add the genres, and
+# the user's vector also meets the genres' vectors, which thousands of other films have trained.
+#
+# `FactorizationRecommender` builds those rows. We use the split of chapter 11.
+
+# %%
+train, test = train_test_split(ratings, test_size=0.2, random_state=0)
+models = {
+    "matrix factorization": MatrixFactorization(random_state=0).fit(train),
+    "machine with genres": FactorizationRecommender(genres, random_state=0).fit(train),
+}
+without = FactorizationRecommender(random_state=0).fit(train)
+
+# %%
+known = test["item"].map(train["item"].value_counts()).fillna(0)
+groups = pd.cut(known, [-1, 0, 4, 19, 79, np.inf], labels=["0", "1-4", "5-19", "20-79", "80+"])
+squared = pd.DataFrame(
+    {
+        name: (model.predict(test["user"], test["item"]) - test["rating"]) ** 2
+        for name, model in {**models, "machine without genres": without}.items()
+    }
+)
+print((squared.mean() ** 0.5).round(3).to_string())
+show(
+    draw.lines(
+        squared.groupby(groups, observed=True).mean() ** 0.5,
+        "Genres help most on films with few ratings",
+        xlabel="training ratings of the film",
+        ylabel="RMSE",
+    ),
+    alt="With genres, the error is lower on rarely rated films, and about the same on common ones.",
+)
+
+# %% [markdown]
+# Without genres the machine is close to matrix factorization, as it should be. With them it gains most
+# on the left, where a film's own vector has had little to learn from. Anything else that you know,
+# such as the director or the day of the week, is just more columns.
+#
+# ## A network with two inputs
+#
+# Why should a user and a film meet by a dot product? We could look up their two vectors, set them side
+# by side, and let a small neural network learn how to combine them. A vector that is looked up by an
+# id, and trained along with the rest, is called an **embedding**.
+#
+# A network's output can be any number, so we pass it through a sigmoid, and stretch that from the
+# lowest rating to the highest. An output of 0 then lands in the middle of the scale.
+
+# %%
+show_source(_two_input.rate)
+
+# %%
+network = models["two-input network"] = TwoInputNetwork(random_state=0).fit(train)
+predicted = network.predict(test["user"], test["item"])
+print(f"RMSE {np.sqrt(np.mean((predicted - test['rating']) ** 2)):.3f}")
+print(f"predictions run from {predicted.min():.1f} to {predicted.max():.1f} stars")
+
+# %% [markdown]
+# It is more flexible, and it does worse. The network has to learn from our few ratings that vectors
+# should be *multiplied*, which the dot product knew from the start; it gets about as far as the biases
+# of chapter 11. Rendle and others found that a well-tuned dot product wins on far larger data too.
+# Such a network earns its place when an input is a picture or a text.
+#
+# ## Training for the list: a denoising autoencoder
+#
+# Now the second complaint. All these models learn from the filled cells, and ignore *which* cells are
+# filled. Yet choosing to watch a film says much about you. So we drop the stars, and describe a user
+# by a row of 0s and 1s that marks their likes among the 1,500 most liked films.
+#
+# An **autoencoder** is a network that must rebuild its input after squeezing it through a narrow
+# layer, the **bottleneck**. Ours has 32 numbers there, too few for a list of films, but enough for a
+# taste. A **denoising** one gets a damaged input. At each step we drop 30% of each user's likes:
+#
+# | | Alien | Aliens | Aladdin | The Thing |
+# |---|---|---|---|---|
+# | likes | 1 | 1 | 0 | 1 |
+# | kept: the input | 1 | 0 | 0 | 1 |
+# | dropped: the target | 0 | 1 | 0 | 0 |
+#
+# The output is a softmax over the films that are not in the input, and the loss is the negative log
+# likelihood of the dropped ones. Taking 30 from a logit is as good as ruling its film out. Each row is
+# scaled to length 1, so that keen users do not swamp the network.
+
+# %%
+show_source(_autoencoder.restore, _autoencoder.restoring_loss)
+
+# %% [markdown]
+# To recommend, we give it a row with nothing dropped. It has only ever seen damaged rows, so it names
+# the likes that seem to be missing, and those are our list.
+
+# %%
+autoencoder = models["autoencoder"] = DenoisingAutoencoder(random_state=0).fit(train)
+item_of = pd.Series(films.index, films["title"])
+
+for likes in (
+    ["Alien (1979)", "The Terminator (1984)", "Blade Runner (1982)"],
+    ["Toy Story (1995)", "Aladdin (1992)", "The Lion King (1994)"],
+):
+    best = autoencoder.recommend_for({item_of[title]: 5 for title in likes}, n=4)
+    print(", ".join(likes), *films["title"][best["item"]], sep="\n    ")
+
+# %% [markdown]
+# It has never been told a genre or a year. All of that comes from who liked what.
+#
+# ## All eight, on one split
+
+# %%
+earlier = {
+    "popularity": Popularity(),
+    "content": ContentBased(genres),
+    "neighbours": UserNeighbors(),
+    "hybrid": Hybrid([ContentBased(genres), UserNeighbors()], weights=[1, 3]),
+}
+models = {name: model.fit(train) for name, model in earlier.items()} | models
+results = pd.DataFrame({name: evaluate(model, test) for name, model in models.items()}).T
+results.round(3)
+
+# %%
+show(
+    draw.two_contests(results),
+    alt="The machine with genres has the lowest RMSE, and the autoencoder the highest NDCG.",
+    digits=2,
+)
+
+# %% [markdown]
+# Each contest goes to a model that was trained for it. To show "we think you would give this four
+# stars", take the factorization machine. To fill a front page, take the autoencoder.
+#
+# ### A pitfall: an easier exam
+#
+# Scoring nine thousand films for each user is slow, so many papers rank one hidden like against only
+# 100 films drawn at random. Here is what that does to two of our models.
+
+# %%
+one_like = test[test["rating"] >= 4].drop_duplicates("user")[:300]
+rated, hits = train.groupby("user")["item"].apply(list), []
+for user, item in zip(one_like["user"], one_like["item"], strict=True):
+    rivals = films.index.difference([*rated[user], item])
+    drawn = rng.choice(len(rivals), 100, replace=False)
+    for name in ("popularity", "autoencoder"):
+        scores = models[name].predict(np.full(len(rivals) + 1, user), rivals.insert(0, item))
+        ahead = scores[1:] >= scores[0]
+        hits.append((name, ahead.sum() < 10, ahead[drawn].sum() < 10))
+
+hits = pd.DataFrame(hits, columns=["model", "in the top ten of all films", "in the top ten of 101"])
+hits.groupby("model", sort=False).mean().round(2)
+
+# %% [markdown]
+# A random film is nearly always an obscure one, and easy to beat. So both models look splendid, and
+# the autoencoder, which really finds the like far more often, seems only a little better. A real front page competes with the
+# whole catalogue, and so should the test.
+#
+# ## In practice
+#
+# For likes, clicks or purchases, start with the library implicit (`uv sync --group peers` installs
+# it). Its alternating least squares is a matrix factorization that treats every hole as a weak "no".
+# It is quick, and about as good as our autoencoder. Given `likes`, a SciPy `csr_matrix` of users by
+# items:
+#
+# ```python
+# from implicit.cpu.als import AlternatingLeastSquares
+# from threadpoolctl import threadpool_limits
+#
+# with threadpool_limits(1, "blas"):
+#     als = AlternatingLeastSquares(factors=64, regularization=30, alpha=4, random_state=0)
+#     als.fit(likes, show_progress=False)
+# items, scores = als.recommend(0, likes[0], N=10)
+# ```
+#
+# ## Recap
+#
+# - A factorization machine makes each pair's weight a dot product, so pairs that never occurred borrow
+#   from those that did.
+# - The square of a sum gives all the pairs in linear time.
+# - Matrix factorization is the machine with two features. Side features help where ratings are few.
+# - A more flexible model is not always a better one.
+# - A denoising autoencoder practises restoring likes, which is just what a list has to do.
+# - Score lists against the whole catalogue.
+#
+# ## Sources
+#
+# - Rendle, *Factorization machines* (2010).
+# - Vincent and others, *Extracting and composing robust features with denoising autoencoders* (2008).
+# - The softmax over items: Liang and others, *Variational autoencoders for collaborative filtering*
+#   (2018).
+# - Rendle and others, *Neural collaborative filtering vs. matrix factorization revisited* (2020).
+# - Krichene and Rendle, *On sampled metrics for item recommendation* (2020).
+#
+# Now try the [exercises](../exercises/12_factorization_machines_and_autoencoders.ipynb), and then
+# compare with the [solutions](../solutions/12_factorization_machines_and_autoencoders.ipynb).
+#
+# [Contents](00_start_here.ipynb)

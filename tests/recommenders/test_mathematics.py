@@ -1,0 +1,139 @@
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from sklearn.linear_model import Ridge
+from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from chapter_code.ranking import ndcg_at_k
+from chapter_code.recommenders import (
+    FactorizationMachine,
+    FactorizationRecommender,
+    UserNeighbors,
+    low_rank_completion,
+)
+from chapter_code.recommenders._content import ridge
+from chapter_code.recommenders._evaluate import ndcg_of_likes
+from chapter_code.recommenders._factorization import sgd_epoch
+from chapter_code.recommenders._machine import Machine, machine_predict, machine_step
+from tests.gradients import numerical_gradient
+from tests.recommenders.test_interface import FEATURES, two_camps
+
+seeds = st.integers(0, 10**6)
+_ = np.nan
+
+
+def double_sum(x, b, w, V):
+    return b + x @ w + sum(V[j] @ V[m] * x[j] * x[m] for j, m in combinations(range(len(x)), 2))
+
+
+@given(seeds)
+def test_the_machine_is_the_double_sum_and_steps_down_its_gradient(seed):
+    rng = np.random.default_rng(seed)
+    x, w, V = (
+        rng.normal(size=6) * (rng.random(6) < 0.6),
+        rng.normal(size=6),
+        rng.normal(size=(6, 3)),
+    )
+    assert machine_predict(sparse.csr_array([x]), 0.5, w, V)[0] == pytest.approx(
+        double_sum(x, 0.5, w, V)
+    )
+
+    def loss(both):
+        error = 2 - double_sum(x, 0.5, both[:, 0], both[:, 1:])
+        return error**2 / 2 + 0.3 / 2 * np.sum(both[x != 0] ** 2)
+
+    model = Machine(np.array([0.5]), w.copy(), V.copy())
+    machine_step(model, np.flatnonzero(x), x[x != 0], 2.0, 0.01, 0.3)
+    expected = np.c_[w, V] - 0.01 * numerical_gradient(loss, np.c_[w, V])
+    np.testing.assert_allclose(np.c_[model.w, model.V], expected, atol=1e-7)
+
+
+@parametrize_with_checks([FactorizationMachine()])
+def test_the_machine_is_an_estimator(estimator, check, monkeypatch):
+    monkeypatch.setenv("SCIPY_ARRAY_API", "1")
+    check(estimator)
+
+
+@pytest.mark.parametrize("layout", ["csr", "csc", "coo", "lil"])
+def test_the_machine_learns_a_product_in_any_units_and_layout(layout):
+    X = np.random.default_rng(0).choice([-1.0, 0, 1], (1000, 3)) * [1e4, 1e-3, 1]
+    y = 500 + 30 * X[:, 0] * X[:, 1]
+    model = FactorizationMachine(random_state=0).fit(sparse.csr_array(X).asformat(layout), y)
+    assert model.score(X, y) > 0.98
+
+
+def test_the_recommender_predicts_what_its_machine_does():
+    ratings = two_camps().assign(rating=lambda r: r["rating"] + r["item"] / 5)
+    model = FactorizationRecommender(FEATURES, random_state=0).fit(ratings)
+    users, items = pd.factorize(ratings["user"])[0], pd.factorize(ratings["item"])[0]
+    X = np.c_[np.eye(60)[users], np.eye(20)[items], FEATURES.loc[ratings["item"]]]
+    stars = ratings["rating"]
+    expected = (stars.mean() + stars.std(ddof=0) * model.machine_.predict(X)).clip(1, stars.max())
+    np.testing.assert_allclose(model.predict(ratings["user"], ratings["item"]), expected)
+
+
+@given(seeds)
+def test_factorization_steps_down_its_gradient(seed):
+    start = np.random.default_rng(seed).normal(size=(2, 4))
+    P, Q = start[:1].copy(), start[1:].copy()
+    sgd_epoch(P, Q, np.array([0]), np.array([0]), np.array([1.5]), 0.1, 0.2)
+    slope = numerical_gradient(lambda v: (1.5 - v[0] @ v[1]) ** 2 / 2 + 0.1 * np.sum(v**2), start)
+    np.testing.assert_allclose(np.r_[P, Q], start - 0.1 * slope, atol=1e-7)
+
+
+def test_ridge_is_scikit_learns():
+    X = np.random.default_rng(0).normal(size=(3, 5))
+    np.testing.assert_allclose(
+        ridge(X, X[:, 0], 2), Ridge(2, fit_intercept=False).fit(X, X[:, 0]).coef_
+    )
+
+
+def test_neighbours_follow_the_formula_on_a_dense_table():
+    ratings = two_camps()
+    ratings["rating"] += np.random.default_rng(0).normal(size=len(ratings))
+    R = ratings.pivot(index="user", columns="item", values="rating").to_numpy()
+    usual = (np.nansum(R, axis=1) + 5 * np.nanmean(R)) / (np.isfinite(R).sum(axis=1) + 5)
+    opinions = np.nan_to_num(R - usual[:, None])
+    cosine = cosine_similarity(opinions)[0]
+    near = np.argsort(-cosine)[1:8]
+    vote = cosine[near] @ opinions[near] / (cosine[near] @ np.isfinite(R[near]) + 0.5)
+    np.testing.assert_allclose(
+        UserNeighbors(7, 0.5).fit(ratings).predict([0] * 20, range(20)), usual[0] + vote
+    )
+
+
+@given(st.permutations(range(12)), st.sets(st.integers(0, 11), min_size=1), st.integers(1, 14))
+def test_a_lists_ndcg_is_chapter_10s(order, liked, k):
+    assert ndcg_of_likes(order, liked, k) == pytest.approx(
+        ndcg_at_k([i in liked for i in order], k)
+    )
+
+
+@pytest.mark.parametrize(
+    ("fill", "holes"),
+    [
+        (
+            "zero",
+            [0.152720, 0.152720, -0.176308, 0.382173, -0.176308, -0.275232, 0.228354, 0.314555],
+        ),
+        ("mean", [3.753875, 3.753875, 4.579545, 3.323409, 4.579545, 4.839124, 3.740348, 3.511242]),
+    ],
+)
+def test_completion_gives_the_syllabus_figures(fill, holes):
+    R = np.array([[5, 4, _, 1, _], [5, 5, _, _, _], [_, _, 5, 4, 5], [_, 1, 4, 5, 4]])
+    np.testing.assert_allclose(low_rank_completion(R, 2, fill)[np.isnan(R)], holes, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(([[_]], 1), "no rating"), (([[1, 2]], 2), "at most 1"), (([[1]], 1, "median"), "fill")],
+)
+def test_completion_names_bad_input(arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        low_rank_completion(*arguments)
