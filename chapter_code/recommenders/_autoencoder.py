@@ -16,7 +16,7 @@ from ._recommender import Recommender
 def restore(weights: Weights, likes: Matrix) -> Any:
     """From rows of 0 and 1: the log probability that each item is a like that the row lacks."""
     length = np.sqrt(np.maximum(likes.sum(axis=1, keepdims=True), 1))
-    return log_softmax(forward(weights, likes / length) - 30 * likes)  # none that it already has
+    return log_softmax(forward(weights, likes / length) - 1e9 * likes)
 
 
 def restoring_loss(weights: Weights, kept: Matrix, dropped: Matrix, penalty: float) -> Any:

@@ -34,17 +34,20 @@ def machine_step(
 ) -> None:
     """One step on one row, which has `values` in `columns` and 0 elsewhere."""
     bias, w, V = model
-    total, error = np.zeros(V.shape[1]), y - bias[0]
-    for j, x in zip(columns, values):  # noqa: B905
-        error -= x * w[j]
+    total, predicted = np.zeros(V.shape[1]), bias[0]
+    for entry, j in enumerate(columns):
+        x = values[entry]
+        predicted += x * w[j]
         for f in range(V.shape[1]):
             total[f] += x * V[j, f]
-            error += (x * V[j, f]) ** 2 / 2
+            predicted -= (x * V[j, f]) ** 2 / 2
     for f in range(V.shape[1]):
-        error -= total[f] ** 2 / 2
+        predicted += total[f] ** 2 / 2
 
+    error = y - predicted
     bias[0] += rate * error / 10  # every row moves the bias, so it takes smaller steps
-    for j, x in zip(columns, values):  # noqa: B905
+    for entry, j in enumerate(columns):
+        x = values[entry]
         w[j] += rate * (error * x - penalty * w[j])
         for f in range(V.shape[1]):
             V[j, f] += rate * (error * x * (total[f] - x * V[j, f]) - penalty * V[j, f])

@@ -13,7 +13,7 @@ from ._ratings import Ratings
 from ._recommender import Recommender
 
 
-def rate(layers: Weights, p: Matrix, q: Matrix, low: float, high: float) -> Any:
+def rating_of(layers: Weights, p: Matrix, q: Matrix, low: float, high: float) -> Any:
     """The rating for each row of user vectors p and item vectors q, between low and high."""
     logit = forward(layers, np.concatenate([p, q], axis=1))[:, 0]
     return low + (high - low) * (1 + np.tanh(logit / 2)) / 2  # a sigmoid, stretched to the scale
@@ -62,7 +62,7 @@ class TwoInputNetwork(Recommender):
             p, q = weights[0][users], weights[1][items]
             # A vector's cost is shared among its ratings, so that rare ones are held tightest.
             cost = np.sum(p**2, axis=1) / per_user[users] + np.sum(q**2, axis=1) / per_item[items]
-            return np.mean((rate(weights[2:], p, q, *self._scale) - z) ** 2 + self.penalty * cost)
+            return np.mean((rating_of(weights[2:], p, q, *self._scale) - z) ** 2 + self.penalty * cost)
 
         weights = [np.zeros((len(ids), self.n_factors)) for ids in (data.users, data.items)]
         weights += new_layers([2 * self.n_factors, self.n_hidden, 1], rng)
@@ -73,13 +73,13 @@ class TwoInputNetwork(Recommender):
         self._P, self._Q, *self._layers = weights
 
     def _score_pairs(self, users: Indices, items: Indices) -> Vector:
-        return rate(self._layers, self._P[users], self._Q[items], *self._scale)
+        return rating_of(self._layers, self._P[users], self._Q[items], *self._scale)
 
     def _score_user(self, user: int) -> Vector:
         return self._score_vector(self._P[user], self._Q)
 
     def _score_vector(self, p: Vector, Q: Matrix) -> Any:
-        return rate(self._layers, np.zeros_like(Q) + p, Q, *self._scale)
+        return rating_of(self._layers, np.zeros_like(Q) + p, Q, *self._scale)
 
     def _score_newcomer(self, items: Indices, z: Vector) -> Vector:
         def loss(weights: Weights) -> Any:

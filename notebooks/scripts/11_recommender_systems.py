@@ -80,7 +80,8 @@ show(
 #
 # Each question has its baseline. For lists, it is the most liked films. For ratings, it is the mean
 # $\mu$, plus a **bias** $b_u$ for how generous user $u$ is, plus a bias $c_i$ for how good item $i$
-# is. (That is this chapter's last model, with all but its biases switched off.)
+# is. Each bias is about the mean of what the rest leaves unexplained in its ratings. (That is this
+# chapter's last model, with all but its biases switched off.)
 
 # %%
 train, test = train_test_split(ratings, test_size=0.2, random_state=0)
@@ -97,8 +98,8 @@ judge("popularity", Popularity())
 judge("biases", MatrixFactorization(n_factors=0, n_epochs=0))
 
 # %% [markdown]
-# Popularity predicts no stars, so it has no RMSE. We will also follow one user, who has rated these
-# films most highly.
+# Popularity predicts no stars, so it has no RMSE. We will also follow one user. Here are their
+# favourites, and then what popularity offers them.
 
 
 # %%
@@ -106,8 +107,10 @@ def titles(rows, n=5):
     print(*films["title"][rows["item"][:n]], sep="\n")
 
 
-user = 4
-titles(train[train["user"] == user].sort_values(["rating", "item"], ascending=[False, True]), 8)
+user = 8
+titles(train[(train["user"] == user) & (train["rating"] == 5)].sort_values("item"), n=20)
+print()
+titles(models["popularity"].recommend(user))
 
 # %% [markdown]
 # ## Content: more of what you liked
@@ -147,9 +150,10 @@ titles(models["content"].recommend(user))
 # $$\hat r_{ui} = \text{usual}_u + \frac{\sum_v \cos(u, v)\ \text{opinion}_{vi}}
 # {\sum_v \cos(u, v) + s}$$
 #
-# The sums run over those of the 80 nearest users $v$ who rated the film. The **shrinkage** $s$, by
-# default 1, is a made-up neighbour with no opinion. Without it, a film that one neighbour adored would
-# beat a film that fifty loved.
+# The sums run over those of the 80 nearest users $v$ who rated the film and have a positive cosine.
+# Our example had $s = 0$, but by default this **shrinkage** is 1: a made-up neighbour with no opinion.
+# Without it, a film that one neighbour adored would beat a film that fifty loved. In the code,
+# `opinions` is a sparse matrix, and `has_rated` is a copy with a 1 in each of its filled cells.
 
 # %%
 show_source(_neighbors.neighbor_vote)
@@ -159,14 +163,15 @@ display(judge("neighbours", UserNeighbors()))
 titles(models["neighbours"].recommend(user))
 
 # %% [markdown]
-# These lists are as good as popularity's, and they are personal. A **hybrid** averages the two
-# models' predictions, in the hope that one knows what the other does not.
+# These lists are as good as popularity's, and reach five times as many films. As predictors of
+# ratings, though, neither model has beaten the plain biases yet. A **hybrid** averages the two
+# models' predictions, here with three parts of the better one, in the hope that one knows what the other does not.
 
 # %%
 judge("hybrid", Hybrid([ContentBased(genres), UserNeighbors()], weights=[1, 3]))
 
 # %% [markdown]
-# Here it keeps the neighbours' accuracy, and spreads their lists over more films.
+# Here it scores as the neighbours do, and spreads their lists over more films.
 #
 # ### The filter bubble
 #
@@ -196,8 +201,10 @@ show(draw.bubble(pd.Series(alike)), alt="Content lists are far more alike than u
 # Then two numbers for each film and two for each user would give every rating, as a dot product. A
 # matrix that is built so from $k$ numbers a side has **rank** $k$.
 #
-# The **singular value decomposition**, or SVD, finds the nearest matrix of any rank that we ask for.
-# It cannot work with holes, so we first fill them with the mean.
+# The **singular value decomposition**, or SVD, writes any matrix as a sum of patterns, the
+# strongest first. Each is a column of `U` (one number a user) times a row of `Vt` (one a film) times a
+# strength. The first $k$ make the matrix of rank $k$ with the least squared error. The SVD cannot work
+# with holes, so `filled` first puts the mean of all the known ratings in each.
 
 # %%
 show_source(low_rank_completion)
@@ -211,14 +218,14 @@ print(low_rank_completion(R, rank=2).round(2))
 
 slider(
     lambda rank: draw.completion(R, low_rank_completion(R, rank), rank),
-    alt="At rank 2 the known ratings are roughly kept, and the holes get values near the mean.",
+    alt="Rank 2 keeps two users' ratings well, and fills the holes with values near the mean.",
     rank=([1, 2, 3, 4], 2),
 )
 
 # %% [markdown]
 # ### A pitfall: it fits the filling
 #
-# That looks convincing, but we have tested nothing. Hide each known rating in turn, and predict it.
+# Every hole now has a plausible number, but we have tested nothing. Hide each known rating in turn, and predict it.
 
 # %%
 errors = []
@@ -250,7 +257,7 @@ print(
 # $$\mathbf{p}_u \leftarrow \mathbf{p}_u + \eta\,(e\,\mathbf{q}_i - \lambda \mathbf{p}_u), \qquad
 # \mathbf{q}_i \leftarrow \mathbf{q}_i + \eta\,(e\,\mathbf{p}_u - \lambda \mathbf{q}_i).$$
 #
-# If you liked a film more than we expected, you move towards it, and it moves towards you. One pass
+# The factors start as small random numbers. If you liked a film more than we expected, you move towards it, and it moves towards you. One pass
 # over all the ratings is an **epoch**.
 
 # %%
@@ -342,12 +349,12 @@ def newcomer_rmse(n_told):
 pd.DataFrame({f"{n} told": [newcomer_rmse(n)] for n in (1, 5, 20, 80)}, ["RMSE"]).round(2)
 
 # %% [markdown]
-# The error falls with every step, but it takes dozens of ratings to know someone. With none at all,
+# The first few ratings help most, as they show how generous the newcomer is. With none at all,
 # our models fall back on the popular films, and mark the list `cold_start`.
 #
 # ## Your own list
 #
-# We average matrix factorization with the neighbours, who favour films that many have vouched for. Change the stars, or
+# We mix one part of matrix factorization with three of the neighbours, who make the better lists. Change the stars, or
 # type other titles, and the list follows at once.
 
 # %%

@@ -89,8 +89,8 @@ print(f"k = {k} factors each:    {D * k:>10,}")
 
 # %%
 rng = np.random.default_rng(0)
-true = np.sort(rng.normal(size=(24, 2)), axis=0) * [1, 0] + rng.normal(size=(24, 2)) * [0, 0.7]
-true, luck = true @ true.T, rng.random(24 * 24)
+tastes = np.column_stack([np.linspace(-1.6, 1.6, 24), np.cos(np.arange(24) / 2)])
+true, luck = tastes @ tastes.T, rng.random(24 * 24)
 user, film = np.divmod(np.arange(24 * 24), 24)
 X = np.hstack([np.eye(24)[user], np.eye(24)[film]])  # one row for each pair
 
@@ -139,8 +139,9 @@ print(f"pair by pair {by_pairs:.6f}, at once {at_once:.6f}")
 #
 # $$\frac{\partial \hat y}{\partial v_{jf}} = x_j \Big(\sum_l v_{lf} x_l - v_{jf} x_j\Big),$$
 #
-# and the prediction has already worked out that sum, which the code calls `total`. As in chapter 11,
-# each parameter steps by the error times its derivative, less a penalty.
+# and the prediction has already worked out that sum, which the code calls `total`. The first half of
+# the code is the prediction, for one row's non-zeros. In the second, as in chapter 11, each parameter
+# steps by the error times its derivative, less a penalty.
 
 # %%
 show_source(_machine.machine_step)
@@ -183,8 +184,9 @@ show(
 )
 
 # %% [markdown]
-# Without genres the machine is close to matrix factorization, as it should be. With them it gains most
-# on the left, where a film's own vector has had little to learn from. Anything else that you know,
+# Without genres the machine has the form of matrix factorization, but does a little worse: it has 16
+# factors to the other's 64, and settings that suit longer rows. With genres it is ahead, most of all
+# on films with fewer than five ratings, whose own vectors have had little to learn from. Anything else that you know,
 # such as the director or the day of the week, is just more columns.
 #
 # ## A network with two inputs
@@ -194,10 +196,12 @@ show(
 # id, and trained along with the rest, is called an **embedding**.
 #
 # A network's output can be any number, so we pass it through a sigmoid, and stretch that from the
-# lowest rating to the highest. An output of 0 then lands in the middle of the scale.
+# lowest rating to the highest. An output of 0 then lands in the middle of the scale. (The code
+# writes the sigmoid by way of $\tanh$, which cannot overflow.) The sizes are 8 + 8 inputs, 16 hidden
+# units and one output.
 
 # %%
-show_source(_two_input.rate)
+show_source(_two_input.rating_of)
 
 # %%
 network = models["two-input network"] = TwoInputNetwork(random_state=0).fit(train)
@@ -215,10 +219,11 @@ print(f"predictions run from {predicted.min():.1f} to {predicted.max():.1f} star
 #
 # Now the second complaint. All these models learn from the filled cells, and ignore *which* cells are
 # filled. Yet choosing to watch a film says much about you. So we drop the stars, and describe a user
-# by a row of 0s and 1s that marks their likes among the 1,500 most liked films.
+# by a row of 0s and 1s that marks their likes among the 1,500 most liked films. (The rest can
+# never head a list, which is the price of a small network.)
 #
 # An **autoencoder** is a network that must rebuild its input after squeezing it through a narrow
-# layer, the **bottleneck**. Ours has 32 numbers there, too few for a list of films, but enough for a
+# layer, the **bottleneck**. Ours goes 1,500 → 32 → 1,500. Those 32 numbers are too few for a list of films, but enough for a
 # taste. A **denoising** one gets a damaged input. At each step we drop 30% of each user's likes:
 #
 # | | Alien | Aliens | Aladdin | The Thing |
@@ -228,8 +233,9 @@ print(f"predictions run from {predicted.min():.1f} to {predicted.max():.1f} star
 # | dropped: the target | 0 | 1 | 0 | 0 |
 #
 # The output is a softmax over the films that are not in the input, and the loss is the negative log
-# likelihood of the dropped ones. Taking 30 from a logit is as good as ruling its film out. Each row is
-# scaled to length 1, so that keen users do not swamp the network.
+# likelihood of the dropped ones. A huge subtraction from a logit rules its film out. Each row is
+# scaled to length 1, so that keen users do not swamp the network. `weights[0]` and
+# `weights[2]` are the matrices into and out of the bottleneck.
 
 # %%
 show_source(_autoencoder.restore, _autoencoder.restoring_loss)
@@ -250,7 +256,9 @@ for likes in (
     print(", ".join(likes), *films["title"][best["item"]], sep="\n    ")
 
 # %% [markdown]
-# It has never been told a genre or a year. All of that comes from who liked what.
+# It has never been told a genre or a year. The first list finds science fiction. The second mostly
+# finds the hits of the mid-1990s, because that is what the people who liked those cartoons also liked.
+# It learns who watches what, which is not always what we would call similar.
 #
 # ## All eight, on one split
 
@@ -273,7 +281,8 @@ show(
 )
 
 # %% [markdown]
-# Each contest goes to a model that was trained for it. To show "we think you would give this four
+# Each contest goes to a model that was trained for it. The machine even makes worse lists than
+# matrix factorization, as genres let it promise high ratings for films that hardly anyone sees. To show "we think you would give this four
 # stars", take the factorization machine. To fill a front page, take the autoencoder.
 #
 # ### A pitfall: an easier exam
@@ -304,7 +313,7 @@ hits.groupby("model", sort=False).mean().round(2)
 #
 # For likes, clicks or purchases, start with the library implicit (`uv sync --group peers` installs
 # it). Its alternating least squares is a matrix factorization that treats every hole as a weak "no".
-# It is quick, and about as good as our autoencoder. Given `likes`, a SciPy `csr_matrix` of users by
+# It is quick, and once tuned it edges out our autoencoder in the book's benchmark. Given `likes`, a SciPy `csr_matrix` of users by
 # items:
 #
 # ```python

@@ -110,6 +110,11 @@ def _(row, scores, n):
     return np.argsort(-scores * np.isnan(row), kind="stable")[:n]
 
 
+@exercise.mistake("Your list has the lowest score first.")
+def _(row, scores, n):
+    return top_unrated(row, -scores, n)
+
+
 @exercise.mistake("You cut the list before you dropped the rated items, so it came out short.")
 def _(row, scores, n):
     order = np.argsort(-scores)[:n]
@@ -129,7 +134,7 @@ check("top_unrated")
 #
 # This should predict the holes of `R`, row by row, from the nearest matrix of the given rank. Ratings
 # run from 1 to 5, yet it predicts values near 0, and even below. Explain to yourself why those are no
-# ratings. Then mend it as the chapter did.
+# ratings. Then mend it with one overall mean, as the chapter did.
 #
 # <details><summary>Hint</summary>
 #
@@ -243,6 +248,11 @@ def _(opinions, cosines, shrinkage):
     return vote_of_neighbors(np.nan_to_num(opinions), cosines, shrinkage)
 
 
+@exercise.mistake("The shrinkage is missing from your divisor.")
+def _(opinions, cosines, shrinkage):
+    return vote_of_neighbors(opinions, cosines, 0)
+
+
 @exercise.mistake("You took an opinion of 0 for a hole.")
 def _(opinions, cosines, shrinkage):
     return vote_of_neighbors(np.where(opinions == 0, hole, opinions), cosines, shrinkage)
@@ -314,6 +324,16 @@ def _(R, P, Q, rate, penalty):
     return factorization_epoch(R, P, Q, rate, -penalty)
 
 
+@exercise.mistake("The penalty is missing.")
+def _(R, P, Q, rate, penalty):
+    return factorization_epoch(R, P, Q, rate, 0)
+
+
+@exercise.mistake("The error is the rating less the prediction. Yours has the other sign.")
+def _(R, P, Q, rate, penalty):
+    return factorization_epoch(R, P, Q, -rate, -penalty)
+
+
 @exercise.mistake("The rate multiplies the penalty's part of the step, too.")
 def _(R, P, Q, rate, penalty):
     return factorization_epoch(R, P, Q, rate, penalty / rate)
@@ -367,6 +387,13 @@ def _(p, liked, other, rate):
     return bpr_step(p, liked, other, rate * np.exp(p @ (liked - other)))
 
 
+@exercise.mistake("The items' steps used the new p. All three use the vectors as they were.")
+def _(p, liked, other, rate):
+    step = rate / (1 + np.exp(p @ (liked - other)))
+    p = p + step * (liked - other)
+    return p, liked + step * p, other - step * p
+
+
 @exercise.mistake("The other item should move away from the user.")
 def _(p, liked, other, rate):
     new_p, new_liked, new_other = bpr_step(p, liked, other, rate)
@@ -380,7 +407,7 @@ check("bpr_step")
 # ## Question 1
 #
 # What does content-based filtering learn from, and what does collaborative filtering learn from? Give
-# the main weakness of each, and the figure in the chapter that shows it.
+# the main weakness of each, and the result in the chapter that shows it.
 
 # %% [markdown] tags=["model-answer"]
 # Content-based filtering learns from one user's ratings and the items' features. It knows nothing that

@@ -49,6 +49,16 @@ def _(outputs, low, high):
     return onto_scale(outputs, low, low + high)
 
 
+@exercise.mistake("A large output should give a high rating. Check the sign inside exp.")
+def _(outputs, low, high):
+    return onto_scale(-outputs, low, high)
+
+
+@exercise.mistake("That curve is twice as steep as the sigmoid.")
+def _(outputs, low, high):
+    return onto_scale(2 * outputs, low, high)
+
+
 @exercise.mistake("Clipping stays on the scale, but outside it has no gradient to learn from.")
 def _(outputs, low, high):
     return outputs.clip(low, high)
@@ -171,6 +181,11 @@ def _(X, b, w, V):
     return b + X @ w + ((X @ V).sum(axis=1) ** 2 - (X**2 @ V**2).sum(axis=1)) / 2
 
 
+@exercise.mistake("You added up the pairs of all the rows. Give the sum an axis.")
+def _(X, b, w, V):
+    return b + X @ w + np.sum((X @ V) ** 2 - X**2 @ V**2) / 2
+
+
 @exercise.mistake("The pairs are right. The bias and the linear part are missing.")
 def _(X, b, w, V):
     return fm_predict(X, 0, 0 * w, V)
@@ -274,6 +289,11 @@ def _(logits, likes, kept):
     return np.logaddexp.reduce(logits) - logits[likes].mean()
 
 
+@exercise.mistake("A logit of 0 does not rule a film out. Leave the kept ones out of the sum.")
+def _(logits, likes, kept):
+    return np.logaddexp.reduce(logits * ~kept) - logits[likes & ~kept].mean()
+
+
 @exercise.mistake("That is the sum over the dropped likes. Take their mean.")
 def _(logits, likes, kept):
     return denoising_nll(logits, likes, kept) * np.sum(likes & ~kept)
@@ -373,7 +393,7 @@ check("sum_over_triples")
 # ## Question 3
 #
 # A film comes out tomorrow. You know its genres, and nobody has rated it. Which of the eight models
-# can tell which users will like it more than they like other films? Why can the rest not?
+# have anything to go on when they predict your rating of it? Why do the rest have nothing?
 
 # %% [markdown] tags=["model-answer"]
 # The content model, the hybrid that contains it, and the factorization machine with genres. Each has
