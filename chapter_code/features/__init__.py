@@ -1,0 +1,8 @@
+"""Turning tables and text into numbers. Taught in chapters 06 and 07."""
+
+from ._bag_of_words import bag_of_words, build_vocabulary
+from ._byte_pairs import BytePairEncoder
+from ._tf_idf import idf, tf_idf
+from ._tokens import tokenize
+
+__all__ = ["BytePairEncoder", "bag_of_words", "build_vocabulary", "idf", "tf_idf", "tokenize"]

@@ -1,0 +1,26 @@
+"""Cutting text into words, in any script."""
+
+import unicodedata
+
+import regex
+
+# Chinese and Japanese put no spaces between words, so each of these characters counts as one.
+WORD = regex.compile(
+    r"[\w--[\p{Han}\p{Hiragana}_]]+(?:'\p{Latin}+)*|[\p{Han}\p{Hiragana}]", regex.V1
+)
+
+
+def tokenize(text: str) -> list[str]:
+    """The words and numbers of a text, in lower case, without the punctuation.
+
+    An apostrophe inside a word stays. An accent gives the same token whether it was typed as part
+    of its letter or after it. Thai and its neighbours, which use no spaces, come in whole phrases.
+
+    Examples
+    --------
+    >>> tokenize("Vitamin C isn't in the café's tea!")
+    ['vitamin', 'c', "isn't", 'in', 'the', "café's", 'tea']
+    """
+    if not isinstance(text, str):
+        raise TypeError(f"text must be a string, not {type(text).__name__}")
+    return WORD.findall(unicodedata.normalize("NFC", text.lower()).replace("\u2019", "'"))
