@@ -8,5 +8,5 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 Vector: TypeAlias = NDArray[Any]
 Matrix: TypeAlias = NDArray[Any]
-Indices: TypeAlias = NDArray[np.intp]
+Indices: TypeAlias = NDArray[np.integer]
 Seed: TypeAlias = int | np.random.Generator | np.random.RandomState | None

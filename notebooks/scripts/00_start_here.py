@@ -15,12 +15,14 @@
 # |---|---|---|
 # | **Part I. Foundations** | | |
 # | [2. Softmax and negative log likelihood](02_softmax_and_nll.ipynb) | How can a model say how sure it is? | [exercises](../exercises/02_softmax_and_nll.ipynb), [solutions](../solutions/02_softmax_and_nll.ipynb) |
+# | [7. Preparing text](07_preparing_text.ipynb) | How does a review become a row of numbers? | [exercises](../exercises/07_preparing_text.ipynb), [solutions](../solutions/07_preparing_text.ipynb) |
 # | **Part II. Other forms of learning** | | |
 # | [8. Metric learning](08_metric_learning.ipynb) | What should "similar" mean? | [exercises](../exercises/08_metric_learning.ipynb), [solutions](../solutions/08_metric_learning.ipynb) |
 # | [9. Online metric learning](09_online_metric_learning.ipynb) | Can a distance be learned from a stream of hints? | [exercises](../exercises/09_online_metric_learning.ipynb), [solutions](../solutions/09_online_metric_learning.ipynb) |
 # | [10. Learning to rank](10_learning_to_rank.ipynb) | Which ten should come first? | [exercises](../exercises/10_learning_to_rank.ipynb), [solutions](../solutions/10_learning_to_rank.ipynb) |
 # | [11. Recommender systems](11_recommender_systems.ipynb) | Which film should you see next? | [exercises](../exercises/11_recommender_systems.ipynb), [solutions](../solutions/11_recommender_systems.ipynb) |
 # | [12. Factorization machines and autoencoders](12_factorization_machines_and_autoencoders.ipynb) | What helps a film that nobody has rated? | [exercises](../exercises/12_factorization_machines_and_autoencoders.ipynb), [solutions](../solutions/12_factorization_machines_and_autoencoders.ipynb) |
+# | [13. Word embeddings](13_word_embeddings.ipynb) | Can a machine learn what words mean by reading? | [exercises](../exercises/13_word_embeddings.ipynb), [solutions](../solutions/13_word_embeddings.ipynb) |
 # | **Extras**, which need more than the default install | | |
 # | [Newsgroups](extras/newsgroups.ipynb) | Is a gain of 30 points too good to be true? | |
 #

@@ -348,4 +348,4 @@ hits.groupby("model", sort=False).mean().round(2)
 # Now try the [exercises](../exercises/12_factorization_machines_and_autoencoders.ipynb), and then
 # compare with the [solutions](../solutions/12_factorization_machines_and_autoencoders.ipynb).
 #
-# [Contents](00_start_here.ipynb)
+# Next: [13. Word embeddings](13_word_embeddings.ipynb) · [Contents](00_start_here.ipynb)

@@ -1,0 +1,163 @@
+"""Skip-gram: learning a vector for each word by predicting the words around it."""
+
+import warnings
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from .._core.progress import progress
+from .._core.threads import one_thread
+from .._core.types import Indices, Matrix, Seed, Vector
+from .._core.validation import check_count, check_positive
+from ._corpus import Corpus, number_tokens
+from ._huffman import huffman_paths
+from ._steps import HIERARCHICAL, NEGATIVE, SOFTMAX, Task, train_on
+from ._vectors import WordVectors
+
+OBJECTIVES = {"softmax": SOFTMAX, "negative": NEGATIVE, "hierarchical": HIERARCHICAL}
+
+
+def chance_to_keep(counts: Indices, subsample: float) -> Vector:
+    """Words that are much commoner than the share `subsample` are mostly skipped."""
+    rarity = subsample * counts.sum() / counts
+    return np.minimum(1, np.sqrt(rarity) + rarity) if subsample else np.ones(len(counts))
+
+
+def noise_bag(counts: Indices) -> Indices:
+    """Copies of each word's number, in proportion to its count to the power 3/4."""
+    weight = counts**0.75
+    copies = np.ceil(max(10_000, 30 * len(counts)) * weight / weight.sum())
+    return np.arange(len(counts), dtype=np.int32).repeat(copies.astype(np.intp))
+
+
+class SkipGram(BaseEstimator):
+    """word2vec's skip-gram. With one thread and a `random_state`, it repeats exactly.
+
+    Parameters
+    ----------
+    dim
+        The length of each vector.
+    window
+        The most words on each side that count as context. Each token draws its own reach, from 1
+        up to this, and no window crosses the end of a sentence.
+    objective
+        "softmax" scores every word for every pair, and suits only small vocabularies. "negative"
+        tells the real word from noise, and "hierarchical" walks down a Huffman tree to it.
+    n_negatives
+        The noise words for each window. All the pairs of a window share them.
+    min_count
+        Rarer words are left out.
+    subsample
+        The share of the text above which a word is sometimes skipped; 0 skips none. For a toy
+        corpus, where every word is that common, use 0.
+    n_epochs
+        Passes over the text.
+    n_threads
+        Threads that update the same weights without locks. Results then vary from run to run.
+    learning_rate
+        The first step size. It falls in a straight line to nearly 0.
+    random_state
+        Draws the first vectors, the skipped words, the reaches and the noise.
+
+    Attributes
+    ----------
+    vectors_
+        A `WordVectors`, with the commonest word first. If `fit` is interrupted while it trains,
+        this holds what has been learned so far.
+    counts_
+        How often each of its words occurs.
+
+    Examples
+    --------
+    >>> text = ["cats purr softly", "kittens purr softly", "dogs bark loudly", "pups bark loudly"]
+    >>> model = SkipGram(dim=8, subsample=0, random_state=0).fit([s.split() for s in text] * 200)
+    >>> model.vectors_.most_similar("cats", 1)[0][0]
+    'kittens'
+
+    References
+    ----------
+    Mikolov and others, "Distributed representations of words and phrases and their
+    compositionality" (2013).
+    """
+
+    def __init__(
+        self,
+        dim: int = 100,
+        window: int = 5,
+        objective: str = "negative",
+        n_negatives: int = 5,
+        min_count: int = 5,
+        subsample: float = 1e-3,
+        n_epochs: int = 5,
+        n_threads: int = 1,
+        learning_rate: float = 0.025,
+        random_state: Seed = None,
+    ) -> None:
+        self.dim = dim
+        self.window = window
+        self.objective = objective
+        self.n_negatives = n_negatives
+        self.min_count = min_count
+        self.subsample = subsample
+        self.n_epochs = n_epochs
+        self.n_threads = n_threads
+        self.learning_rate = learning_rate
+        self.random_state = random_state
+
+    def fit(self, sentences: Iterable[Iterable[str]]) -> Self:
+        """Learn from sentences, each a list of words. They are read once, so a stream will do."""
+        self._check_settings()
+        corpus = number_tokens(sentences, self.min_count)
+        rng, shape = np.random.default_rng(self.random_state), (len(corpus.words), self.dim)
+        W, U = (2 * rng.random(shape, np.float32) - 1) / self.dim, np.zeros(shape, np.float32)
+        objective = OBJECTIVES[self.objective]
+        task = Task(
+            objective,
+            int(self.window),
+            int(self.n_negatives) if objective == NEGATIVE else 0,
+            chance_to_keep(corpus.counts, self.subsample),
+            noise_bag(corpus.counts),
+            huffman_paths(corpus.counts if objective == HIERARCHICAL else corpus.counts[:2]),
+        )
+        if task.keep @ corpus.counts < 0.3 * corpus.counts.sum():
+            message = f"subsample={self.subsample} skips most of so small a corpus. Try 0."
+            warnings.warn(message, stacklevel=2)
+        try:
+            self._train(corpus, W, U, task, seed=int(rng.integers(2**62)))
+        finally:
+            if not np.isfinite(W).all():
+                raise ValueError(
+                    f"Training overflowed. Lower learning_rate from {self.learning_rate}."
+                )
+            self.vectors_, self.counts_ = WordVectors(corpus.words, W), corpus.counts
+        return self
+
+    def _train(self, corpus: Corpus, W: Matrix, U: Matrix, task: Task, seed: int) -> None:
+        pieces, n = list(corpus.pieces()), len(corpus.tokens)
+
+        def work(number: int) -> None:
+            epoch, piece = number // len(pieces), pieces[number % len(pieces)]
+            done = (epoch + np.array([piece.start, min(piece.stop, n)]) / n) / self.n_epochs
+            first, last = self.learning_rate * (1 - 0.996 * done)
+            rng = np.random.default_rng([seed, number])
+            train_on(corpus.tokens[piece], W, U, task, first, last, rng)
+
+        # Python notices an interrupt only outside compiled code, so the work comes in short pieces.
+        total, pool = self.n_epochs * len(pieces), ThreadPoolExecutor(self.n_threads)
+        with one_thread():
+            try:
+                for _ in progress(pool.map(work, range(total)), "Skip-gram", total):
+                    pass
+            finally:
+                pool.shutdown(cancel_futures=True)
+
+    def _check_settings(self) -> None:
+        for name in ("dim", "window", "n_negatives", "min_count", "n_epochs", "n_threads"):
+            check_count(name, getattr(self, name))
+        check_positive("subsample", self.subsample, or_zero=True)
+        check_positive("learning_rate", self.learning_rate)
+        if self.objective not in OBJECTIVES:
+            raise ValueError(f"objective must be one of {list(OBJECTIVES)}, not {self.objective!r}")

@@ -1,0 +1,44 @@
+import pytest
+
+from chapter_code.data import _corpus, read_corpus
+
+TEXT, WORDS = "Café Ωμέγα!\n\nमेरी किताब 我爱\n", [["café", "ωμέγα"], ["मेरी", "किताब", "我", "爱"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_any_script_however_it_was_saved(tmp_path, encoding, end):
+    (tmp_path / "a").write_bytes(TEXT.replace("\n", end).encode(encoding))
+    sentences = read_corpus(tmp_path / "a")
+    assert list(sentences) == list(sentences) == WORDS
+
+
+def test_a_folder_is_read_in_order_without_hidden_files(tmp_path):
+    for name in ("b.txt", "a/deep.md", ".git/config", ".DS_Store"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(name, encoding="utf-8")
+    assert list(read_corpus(tmp_path)) == [["a", "deep", "md"], ["b", "txt"]]
+
+
+def test_an_endless_line_comes_in_parts_with_whole_words(tmp_path, monkeypatch):
+    monkeypatch.setattr(_corpus, "LONGEST_LINE", 20)
+    words = [f"word{i}" for i in range(100)]
+    (tmp_path / "a").write_text(" ".join(words), encoding="utf-8")
+    parts = list(read_corpus(tmp_path / "a"))
+    assert [word for part in parts for word in part] == words
+    assert max(map(len, parts)) < 6
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
+def test_an_unmarked_encoding_is_asked_for(tmp_path, encoding):
+    (tmp_path / "a").write_bytes("café au lait".encode(encoding))
+    with pytest.raises(ValueError, match="name its encoding"):
+        list(read_corpus(tmp_path / "a"))
+    assert list(read_corpus(tmp_path / "a", encoding)) == [["café", "au", "lait"]]
+
+
+def test_nothing_to_read_is_said_at_once(tmp_path):
+    with pytest.raises(FileNotFoundError, match="no file or folder"):
+        read_corpus(tmp_path / "missing")
+    with pytest.raises(ValueError, match="holds no files"):
+        read_corpus(tmp_path)

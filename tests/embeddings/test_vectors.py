@@ -1,0 +1,149 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from chapter_code.display import _live
+from chapter_code.display._word_box import word_box
+from chapter_code.embeddings import WordVectors
+from tests.embeddings.test_skipgram import two_topics
+from tests.snippets import run_snippet
+
+FILES = [
+    "glove_76x50.txt",
+    "word2vec_binary_2747x10.bin",
+    "word2vec_text_1750x10.txt",
+    "word2vec_text_20x300.txt",
+]
+
+
+@pytest.fixture
+def vectors():
+    return WordVectors(
+        ["café", "猫", "queen", "king"], np.random.default_rng(0).normal(size=(4, 3))
+    )
+
+
+@pytest.fixture
+def gensim():
+    return pytest.importorskip("gensim.models", reason="needs `uv sync --group peers`")
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_real_files_and_queries_agree_with_gensim(shared_data, gensim, name):
+    path = shared_data / "word-vectors" / name
+    ours = WordVectors.load(path)
+    theirs = gensim.KeyedVectors.load_word2vec_format(
+        path, binary="bin" in name, no_header="glove" in name
+    )
+    assert list(ours) == theirs.index_to_key
+    np.testing.assert_array_equal(ours.matrix, theirs.vectors)
+    a, b, c = ours.words[3:6]
+    assert ours.similarity(a, b) == pytest.approx(theirs.similarity(a, b), abs=1e-6)
+    assert dict(ours.most_similar(a, 5)) == pytest.approx(
+        dict(theirs.most_similar(a, topn=5)), abs=1e-5
+    )
+    assert dict(ours.analogy(a, b, c)) == pytest.approx(
+        dict(theirs.most_similar([b, c], [a], topn=5)), abs=1e-5
+    )
+
+
+@pytest.mark.parametrize("name", ["v.txt", "v.bin"])
+def test_gensim_opens_what_we_save(gensim, vectors, tmp_path, name):
+    vectors.save(tmp_path / name)
+    theirs = gensim.KeyedVectors.load_word2vec_format(tmp_path / name, binary="bin" in name)
+    assert theirs.index_to_key == list(vectors)
+    np.testing.assert_array_equal(theirs.vectors, vectors.matrix)
+
+
+def test_the_chapters_gensim_snippet(gensim, vectors, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = run_snippet("13", "gensim", vectors=vectors, reviews=two_topics())
+    assert (len(names["ours"]), len(names["theirs"])) == (4, 20)
+
+
+@given(
+    st.lists(
+        st.text(st.characters(codec="utf-8", exclude_characters=" \t\n\r\v\f"), min_size=1),
+        min_size=3,
+        max_size=3,
+        unique=True,
+    ),
+    arrays(
+        np.float32,
+        st.tuples(st.just(3), st.integers(1, 5)),
+        elements=st.floats(-1e6, 1e6, width=32),
+    ),
+    st.sampled_from(["v.txt", "v.bin"]),
+)
+def test_a_round_trip_is_exact(tmp_path_factory, words, matrix, name):
+    path = tmp_path_factory.mktemp("vectors") / name
+    WordVectors(words, matrix).save(path)
+    loaded = WordVectors.load(path)
+    assert list(loaded) == words
+    np.testing.assert_array_equal(loaded.matrix, matrix)
+
+
+def test_a_refused_save_leaves_the_old_file_whole(vectors, tmp_path):
+    vectors.save(tmp_path / "v.txt")
+    with pytest.raises(ValueError, match="'ice cream' cannot be saved"):
+        WordVectors(["tea", "ice cream"], np.eye(2)).save(tmp_path / "v.txt")
+    assert list(WordVectors.load(tmp_path / "v.txt")) == list(vectors)
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+@pytest.mark.parametrize("name", ["v.txt", "v.bin"])
+def test_a_file_cut_anywhere_is_refused(vectors, tmp_path, name):
+    vectors.save(path := tmp_path / name)
+    whole = path.read_bytes()
+    for length in range(len(whole) - 1):
+        path.write_bytes(whole[:length])
+        with pytest.raises(ValueError, match="cannot be read as word vectors"):
+            WordVectors.load(path)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"9000000000 300\na 1 2\n", "promises 9,000,000,000 words"),
+        (b"1 2\na 1 2\nb 3 4\n", "promises 1 words, but it holds 2"),
+        (b"a 1 2\nb 3\n", "line 2 has 1 numbers"),
+        (b"a 1 2\nb 3 4 5\n", "line 2 has 3 numbers"),
+        (b"a 1 2\nb 3 x\n", "line 2: "),
+        (b"a 1 nan\n", "'a' contains NaN"),
+        (b"\x1f\x8b\x08", "gzip"),
+    ],
+)
+def test_a_bad_file_is_named(tmp_path, content, cause):
+    (tmp_path / "v").write_bytes(content)
+    with pytest.raises(ValueError, match=cause):
+        WordVectors.load(tmp_path / "v")
+
+
+def test_a_mark_crlf_spaced_words_and_repeats(tmp_path):
+    (tmp_path / "v").write_bytes(b"\xef\xbb\xbfa 1 2 \r\n. . . 3 4\r\na 5 6\r\n\r\n")
+    with pytest.warns(UserWarning, match="repeats 1 words"):
+        loaded = WordVectors.load(tmp_path / "v")
+    assert (list(loaded), loaded.matrix.tolist()) == (["a", ". . ."], [[1, 2], [3, 4]])
+
+
+def test_queries_follow_a_changed_matrix(vectors):
+    vectors.most_similar("king")
+    vectors.matrix[0], vectors.matrix[1] = 100 * vectors["king"], 0
+    assert vectors.most_similar("king")[0] == ("café", pytest.approx(1))
+    assert vectors.similarity("king", "猫") == 0
+
+
+def test_the_box_answers_and_offers_close_spellings(vectors, monkeypatch):
+    boxes = []
+    monkeypatch.setattr(_live, "widget_view", lambda box: boxes.append(box) or {})
+    word_box(vectors, "king")
+    _, text, result = boxes[0].children
+    for typed, reply in [
+        ("King, queen, café", "猫"),
+        ("quen", "Did you mean &#x27;queen"),
+        ("", "or three"),
+    ]:
+        text.value = typed
+        assert reply in result.value
