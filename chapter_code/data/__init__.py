@@ -3,16 +3,26 @@
 All the sets but the newsgroups come with the install, and need no network.
 """
 
-from ._bundled import load_imdb, load_mnist, load_movielens
+from ._bundled import (
+    load_airquality,
+    load_auto,
+    load_imdb,
+    load_mnist,
+    load_movielens,
+    load_penguins,
+)
 from ._corpus import read_corpus
 from ._letor import read_letor
 from ._newsgroups import load_newsgroups
 
 __all__ = [
+    "load_airquality",
+    "load_auto",
     "load_imdb",
     "load_mnist",
     "load_movielens",
     "load_newsgroups",
+    "load_penguins",
     "read_corpus",
     "read_letor",
 ]

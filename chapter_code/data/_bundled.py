@@ -84,6 +84,42 @@ def load_movielens() -> tuple[pd.DataFrame, pd.DataFrame]:
     return ratings, films[["title", "year", "genres"]].assign(title=titles)
 
 
+def load_auto() -> pd.DataFrame:
+    """392 cars from 1970 to 1982: mpg (miles per gallon), cylinders, displacement, horsepower,
+    weight (pounds), acceleration, year, origin (USA, Europe or Japan) and name.
+
+    Examples
+    --------
+    >>> load_auto()["origin"].value_counts().to_dict()
+    {'USA': 245, 'Japan': 79, 'Europe': 68}
+    """
+    cars = _r_data("ISLR", "Auto")
+    return cars.assign(origin=cars["origin"].map({1: "USA", 2: "Europe", 3: "Japan"}))
+
+
+def load_penguins() -> pd.DataFrame:
+    """344 penguins: species, island, bill_length_mm, bill_depth_mm, flipper_length_mm,
+    body_mass_g, sex and year. A few values are missing.
+
+    Examples
+    --------
+    >>> len(load_penguins().dropna())
+    333
+    """
+    return _r_data("palmerpenguins", "penguins")
+
+
+def load_airquality() -> pd.DataFrame:
+    """153 days in New York in 1973: Ozone, Solar.R, Wind, Temp, Month and Day, with real gaps.
+
+    Examples
+    --------
+    >>> int(load_airquality()["Ozone"].isna().sum())
+    37
+    """
+    return _r_data("datasets", "airquality")
+
+
 def _article_first(title: str) -> str:
     """MovieLens writes "Matrix, The", and puts other names of a film in brackets."""
     return re.sub(r"^(.*), (The|An|A)$", r"\2 \1", re.sub(r" \(.*\)$", "", title))

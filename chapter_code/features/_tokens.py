@@ -6,7 +6,8 @@ import regex
 
 # Chinese and Japanese put no spaces between words, so each of these characters counts as one.
 WORD = regex.compile(
-    r"[\w--[\p{Han}\p{Hiragana}_]]+(?:'\p{Latin}+)*|[\p{Han}\p{Hiragana}]", regex.V1
+    r"(?=[\p{L}\p{N}])[\w--[\p{Han}\p{Hiragana}_]]+(?:'\p{Latin}+)*|[\p{Han}\p{Hiragana}]",
+    regex.V1,
 )
 
 
@@ -18,6 +19,8 @@ def tokenize(text: str) -> list[str]:
 
     Examples
     --------
+    >>> tokenize("I \u2764\ufe0f it")
+    ['i', 'it']
     >>> tokenize("Vitamin C isn't in the café's tea!")
     ['vitamin', 'c', "isn't", 'in', 'the', "café's", 'tea']
     """

@@ -62,7 +62,9 @@ class TwoInputNetwork(Recommender):
             p, q = weights[0][users], weights[1][items]
             # A vector's cost is shared among its ratings, so that rare ones are held tightest.
             cost = np.sum(p**2, axis=1) / per_user[users] + np.sum(q**2, axis=1) / per_item[items]
-            return np.mean((rating_of(weights[2:], p, q, *self._scale) - z) ** 2 + self.penalty * cost)
+            return np.mean(
+                (rating_of(weights[2:], p, q, *self._scale) - z) ** 2 + self.penalty * cost
+            )
 
         weights = [np.zeros((len(ids), self.n_factors)) for ids in (data.users, data.items)]
         weights += new_layers([2 * self.n_factors, self.n_hidden, 1], rng)

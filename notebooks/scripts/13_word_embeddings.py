@@ -11,8 +11,9 @@
 # - avoid a softmax over 30,000 words, in two ways;
 # - find neighbours and analogies, save labels with the vectors, and see the biases that they absorb.
 #
-# You need the softmax and cross-entropy of [chapter 2](02_softmax_and_nll.ipynb), and the tokens and
-# TF-IDF of [chapter 7](07_preparing_text.ipynb). Running this chapter takes about a minute, most of it
+# You need the softmax and cross-entropy of [chapter 2](02_softmax_and_nll.ipynb), the tokens and
+# TF-IDF of [chapter 7](07_preparing_text.ipynb), and the cosine of
+# [chapter 8](08_metric_learning.ipynb), which is 1 for two vectors that point the same way. Running this chapter takes about a minute, most of it
 # in one cell.
 
 # %%
@@ -130,7 +131,8 @@ print(f"{sum(map(len, reviews)):,} tokens")
 #
 # At a logit of 0, the real pair has $e = +\frac12$ and is pulled together, and a negative has
 # $e = -\frac12$ and is pushed apart. A step touches 6 rows of $U$, and not 30,000. The first loop below
-# finds $\eta e$ for each question, and the last one makes the updates.
+# finds $\eta e$ for each question, and the last one makes the updates. (`ONE` is 1 in single precision,
+# the `min` keeps `exp` from overflowing, and `room` holds the steps and the old $\mathbf{w}$.)
 
 # %%
 show_source(_steps.logistic_step)
@@ -142,7 +144,8 @@ show_source(_steps.logistic_step)
 # which says whether to turn left (0) or right (1). A word's probability is the product along its path.
 # These add up to 1 with no sum over the vocabulary, and the step is the same `logistic_step`.
 #
-# **Huffman's** tree gives the common words the short paths: it keeps joining the two rarest groups.
+# **Huffman's** tree gives the common words the short paths: it keeps joining the two rarest groups,
+# which `heapq` hands out in order.
 
 # %%
 show_source(_huffman.huffman_paths)
@@ -164,7 +167,8 @@ for word, turns, length in zip(counts, paths.turns, paths.lengths, strict=True):
 # - **A falling step size**, from its start down to nearly zero.
 #
 # Every pair occurs in both orders, so our loop may as well let each context word predict the center.
-# Then a whole window shares one set of negatives, which is quicker. Negatives are drawn by their counts
+# Then all the pairs of a window have the same right answer, and can share their wrong ones too. That
+# is quicker, as those six rows of $U$ stay at hand. Negatives are drawn by their counts
 # to the power 3/4, which gives rare words a few more turns.
 #
 # The next cell makes five passes over the text. If you lose patience, press the stop button ■: the
@@ -179,7 +183,8 @@ vectors = model.vectors_
 vectors
 
 # %% [markdown]
-# We used the default for subsampling, one in a thousand. Move the slider to see how much text a setting
+# We used the default for subsampling, which thins the words that make up well over a thousandth of
+# the text. Move the slider to see how much text a setting
 # throws away.
 
 
@@ -249,8 +254,8 @@ show(draw.word_map(vectors, groups), alt="The three groups of words form three c
 #
 # Directions have meanings as well. If the step from *man* to *woman* is about the same as that from
 # *king* to *queen*, then $\mathbf{w}_\text{king} - \mathbf{w}_\text{man} + \mathbf{w}_\text{woman}$
-# should land near *queen*. We scale the three vectors to length 1, and look for the nearest *other*
-# word.
+# should land near *queen*. We scale the three vectors to length 1, and look for the nearest word
+# that is not one of the three.
 
 # %%
 for question in (
@@ -264,9 +269,8 @@ for question in (
     print(f"{a} is to {b} as {c} is to", vectors.analogy(a, b, c, n=1)[0][0])
 
 # %% [markdown]
-# Grammar and film talk work well. Geography does not, since reviews seldom discuss capitals. And the
-# word *other* does some of the work: the sum often stays nearest to one of its own three words. Try
-# your own.
+# Grammar and film talk work well, but our one capital city fails. Published vectors have read a thousand
+# times as much, on every subject. Try your own questions, and expect misses.
 
 # %%
 word_box(vectors, start="he his she")
@@ -285,7 +289,7 @@ word_box(vectors, start="he his she")
 unique = pd.Series(texts).drop_duplicates().index[:9000]
 counts = bag_of_words([reviews[i] for i in unique], vectors.words)
 sparse_rows, y = tf_idf(counts, idf(counts), sublinear=True), liked[unique]
-dense_rows = scale(normalize(sparse_rows @ vectors.matrix.astype(float))) / 8  # length about 1
+dense_rows = scale(normalize(sparse_rows @ vectors.matrix.astype(float))) / np.sqrt(64)  # length about 1
 
 
 def accuracy(X, n_labels, seed):
@@ -326,7 +330,7 @@ lean = pd.Series(
 show(draw.leanings(lean), alt="Nurse leans to 'she'. Soldier and director lean to 'he'.", digits=2)
 
 # %% [markdown]
-# That is a fair summary of how films, and their reviewers, talk. Put the same vectors into a system that
+# That reflects how these reviews use the words. Put the same vectors into a system that
 # sorts job applications, and it becomes an unfair rule, which nobody wrote and nobody can see in the
 # code. Before you use embeddings on people, ask what text they came from, and test for this.
 #

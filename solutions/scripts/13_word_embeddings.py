@@ -19,7 +19,7 @@ def sigmoid(x):
 # ## Exercise 1. Warm-up: the pairs
 #
 # How many pairs does "the cat sat on the mat" have, with two words on each side? Count by hand. Then,
-# without looking back, return all the `(center, context)` pairs of any list of words: the centers from
+# without looking back, write a function to test your count with. It returns all the `(center, context)` pairs of any list of words: the centers from
 # left to right, and each one's contexts from left to right.
 #
 # <details><summary>Hint</summary>
@@ -61,6 +61,12 @@ def _(words, window):
 @exercise.mistake("You skipped every copy of the center word. Skip only its own position.")
 def _(words, window):
     return [(a, b) for a, b in context_pairs(words, window) if a != b]
+
+
+@exercise.mistake("A negative position has wrapped round to the end of the list.")
+def _(words, window):
+    n, steps = len(words), [*range(-window, 0), *range(1, window + 1)]
+    return [(words[i], words[i + s]) for i in range(n) for s in steps if -n <= i + s < n]
 
 
 @exercise.mistake("A word is not its own context.")
@@ -123,8 +129,10 @@ def _(rng):
     yield np.array([[4, 0, 0], [4, 0, 1], [0, 4, 0], [1, 4, 2]]), 0, 1, 2
     yield np.array([[4, 0, 0], [0, 4, 0], [4, 0, 1], [1, 4, 2]]), 0, 1, 2
     yield np.array([[4, 1], [4, 0], [4, 2], [-4, 1]]), 0, 1, 2
-    for _ in range(6):
-        yield rng.normal(size=(9, 3)).round(2), *rng.permutation(9)[:3].tolist()
+    yield np.array([[1, 0], [0, 9], [1, 1], [0, 2], [-1, 4]]), 0, 1, 2
+    yield np.array([[4, 0], [3, 1], [2, -1], [-4, 1], [0, -1]]), 0, 1, 2
+    for _ in range(8):
+        yield (rng.normal(size=(20, 3)) * rng.uniform(1, 9, (20, 1))).round(1), *rng.permutation(20)[:3].tolist()
 
 
 def with_scores(W, a, b, c, banned, score):
@@ -137,6 +145,17 @@ def with_scores(W, a, b, c, banned, score):
 @exercise.mistake("You ruled out only c. Any of the three given words can come out on top.")
 def _(W, a, b, c):
     return with_scores(W, a, b, c, [c], -np.inf)
+
+
+@exercise.mistake("You forgot a. It seldom wins, but it can.")
+def _(W, a, b, c):
+    return with_scores(W, a, b, c, [b, c], -np.inf)
+
+
+@exercise.mistake("Deleting the three shifts the numbers of the words after them.")
+def _(W, a, b, c):
+    best = solve_analogy(W, a, b, c)
+    return best - sum(word < best for word in (a, b, c))
 
 
 @exercise.mistake("A score of 0 does not rule a word out, as cosines can be negative.")
@@ -246,6 +265,11 @@ def _(w, U, rate):
     return sampling_step(w, U, -rate)
 
 
+@exercise.mistake("You averaged over the rows. The loss is their sum.")
+def _(w, U, rate):
+    return sampling_step(w, U, rate / len(U))
+
+
 @exercise.mistake("The rows of U were moved by the new w. They need the old one.")
 def _(w, U, rate):
     error = (np.arange(len(U)) == 0) - sigmoid(U @ w)
@@ -294,6 +318,11 @@ def _(rng):
     for n in (1, 3, 4):
         w, U = rng.normal(size=3).round(1), rng.normal(size=(6, 3)).round(1)
         yield w, U, rng.permutation(6)[:n], rng.integers(2, size=n)
+
+
+@exercise.mistake("You added the chances. All the turns must happen, so multiply them.")
+def _(w, U, forks, turns):
+    return sigmoid((2 * turns - 1) * (U[forks] @ w)).sum()
 
 
 @exercise.mistake("You turned right at every fork.")
