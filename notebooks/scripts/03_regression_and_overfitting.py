@@ -1,0 +1,603 @@
+# %% [markdown]
+# # 3. Regression and overfitting
+#
+# A car weighs 3,000 pounds and was built in 1978. We have never seen it, but we have records of a
+# few hundred others. **How far will it go on a gallon of fuel, and how wrong should we expect to
+# be?**
+#
+# By the end of this chapter you will be able to
+#
+# - predict a number with a line, a polynomial and a small neural network;
+# - say what the squared error assumes;
+# - recognize overfitting, choose between models, and report an honest error.
+#
+# You need features, empirical risk and trees from [chapter 1](01_supervised_learning.ipynb), and
+# the negative log likelihood (NLL) and gradient descent from [chapter 2](02_softmax_and_nll.ipynb).
+# The [primer](primer.ipynb) helps with gradients and autograd.
+
+# %%
+from itertools import repeat
+
+import numpy as np
+import pandas as pd
+from sklearn.tree import DecisionTreeRegressor
+from threadpoolctl import threadpool_limits
+
+from chapter_code._core.networks import forward, new_layers, train
+from chapter_code.data import load_auto
+from chapter_code.display import show, show_source, slider
+from chapter_code.display._drawings import regression_and_overfitting as draw
+from chapter_code.foundations import gaussian_nll, mse
+from chapter_code.foundations._least_squares import least_squares, polynomial_features
+
+_ = threadpool_limits(1)  # on data this small, more threads only get in each other's way
+
+# %% [markdown]
+# Our data are 392 cars from 1970 to 1982, and the label is `mpg`, miles per gallon. To predict a
+# number, and not a class, is called **regression**. We shuffle the cars and split them in three, as
+# in chapter 2. For now we look only at the training cars.
+
+# %%
+cars = load_auto().sample(frac=1, random_state=0)
+training, validation, test = cars[:232], cars[232:312], cars[312:]
+mpg = training["mpg"].to_numpy()
+training[["name", "weight", "year", "mpg"]].head(4)
+
+# %% [markdown]
+# ## The squared loss
+#
+# A predicted number is almost never exactly right, so we ask how far off it is. The label $y$ less
+# the prediction $\hat y$ is the **residual**, and its square is the **squared loss**. If the labels
+# are 2 and 1, and we predict 4 and 5, the residuals are −2 and −4, and the losses 4 and 16. Twice
+# the error costs four times as much. The mean over $N$ examples is the **mean squared error**:
+#
+# $$\text{MSE} = \frac{1}{N} \sum_{n=1}^{N} (y_n - \hat y_n)^2.$$
+#
+# Its unit is the square of the label's, so we often quote its root, the **RMSE**. Our baseline
+# gives every car the same prediction, and the constant with the lowest MSE is the mean.
+
+# %%
+print("by hand:", mse([2, 1], [4, 5]))
+
+baseline = mse(mpg, mpg.mean())
+print(f"always {mpg.mean():.1f} mpg: MSE {baseline:.1f}, RMSE {baseline**0.5:.1f}")
+
+# %% [markdown]
+# ## A straight line
+#
+# Heavy cars burn more fuel. **Simple linear regression** predicts from one feature $x$, by
+# $\hat y = b + w x$, with a weight $w$ and a bias $b$. (The model's weights have nothing to do
+# with the car's.) For the points (0, 1), (1, 1) and (2, 4),
+# the best line has $b = 1/2$ and $w = 3/2$. Its residuals are 1/2, −1 and 1/2. They add up to zero,
+# so raising the line cannot help. Multiplied by $x$ they add up to zero too, so nor can tilting it.
+#
+# That is the general rule. Absorb the bias, by giving the design matrix $X$ a first column of ones,
+# and all the predictions are $X\mathbf{w}$. At the lowest MSE the gradient is zero:
+#
+# $$\nabla_\mathbf{w} \text{MSE} = \frac{2}{N} X^\top (X\mathbf{w} - \mathbf{y}) = \mathbf{0}.$$
+#
+# As in chapter 2, it is prediction minus truth, weighted by the features. But this time we need no
+# descent. These are linear equations in $\mathbf{w}$, which NumPy can solve. The method is called
+# **least squares**.
+
+# %%
+show_source(least_squares)
+print("b and w by hand:", least_squares(np.array([[1, 0], [1, 1], [1, 2]]), [1, 1, 4]))
+
+# %%
+X = np.column_stack([np.ones(len(training)), training["weight"]])
+w = least_squares(X, mpg)
+line = X @ w
+
+print(f"{1000 * w[1]:.1f} mpg for each 1,000 pounds; MSE {mse(mpg, line):.1f}")
+show(
+    draw.fits(
+        training,
+        {"the mean": np.full(len(mpg), mpg.mean()), "least squares": line},
+        "Heavier cars go less far on a gallon",
+    ),
+    alt="Miles per gallon fall with weight. A sloping line fits far better than the flat mean.",
+)
+
+# %% [markdown]
+# One feature removes two thirds of the baseline's error.
+#
+# ## Why squares? The Gaussian likelihood
+#
+# Cars of one weight still differ, so an honest model gives a distribution and not just a number.
+# Suppose that $y$ is scattered around $\hat y$ in the bell shape of a **Gaussian**, or normal,
+# distribution. Its width is the standard deviation $\sigma$ (no relation of the sigmoid), and about
+# 95% of it lies within $2\sigma$ of the centre. The height of the bell at $y$ is its **density**,
+#
+# $$p(y \mid x) = \frac{1}{\sqrt{2\pi\sigma^2}}
+# \exp\left(-\frac{(y - \hat y)^2}{2\sigma^2}\right),$$
+#
+# and areas under it are probabilities. Take minus the log, and average over the examples:
+#
+# $$\text{NLL} = \frac{\text{MSE}}{2\sigma^2} + \frac12 \log(2\pi\sigma^2).$$
+#
+# With $\sigma = 1$, our hand example costs half its MSE of 10, plus a constant.
+
+# %%
+for predicted in ([2, 1], [4, 5], [8, 3]):
+    loss = gaussian_nll([2, 1], predicted, sigma=1)
+    print(f"MSE {mse([2, 1], predicted):4.0f}   NLL {loss:9.6f}")
+
+# %% [markdown]
+# Twice the MSE is not twice the NLL, and a perfect prediction still pays 0.918939. The NLL is
+# **affine** in the MSE (a multiple plus a constant), and not proportional to it. But whatever
+# lowers one lowers the other, so **least squares is maximum likelihood with Gaussian noise of a
+# fixed width**.
+#
+# The likelihood can also choose that width, which the MSE cannot. We keep the line, and vary
+# $\sigma$.
+
+# %%
+nlls = pd.Series({s: gaussian_nll(mpg, line, s) for s in np.arange(20, 121) / 10})
+rmse = mse(mpg, line) ** 0.5
+
+print(f"best sigma {nlls.idxmin():.1f}, RMSE {rmse:.1f}")
+show(
+    draw.bells(training, w, rmse, nlls),
+    alt="Equal bells stand along the line. The NLL is lowest where their width equals the RMSE.",
+)
+
+# %% [markdown]
+# A narrow bell is punished for the cars in its tails, and a wide one for being low everywhere. The
+# best $\sigma$ is the RMSE. One width for all is only a rough truth, though: the light cars
+# scatter more than the heavy ones.
+#
+# ## More features
+#
+# If the line had caught everything, its residuals would show no pattern. Let us look.
+
+# %%
+show(
+    draw.residuals(training, mpg - line),
+    alt="Against weight, the residuals form a shallow U. Against the year, they rise.",
+)
+
+# %% [markdown]
+# There are two patterns. On the right, late cars beat the line, and early ones fall short of it.
+# **Multiple linear regression** gives each of $D$ features a weight,
+# $\hat y = b + w_1 x_1 + \dots + w_D x_D$. All that changes is that $X$ gets more columns.
+
+# %%
+X = np.column_stack([np.ones(len(training)), training["weight"], training["year"]])
+w = least_squares(X, mpg)
+print(f"{1000 * w[1]:.1f} mpg for each 1,000 pounds, {w[2]:+.2f} for each year;", end=" ")
+print(f"MSE {mse(mpg, X @ w):.1f}")
+
+# %% [markdown]
+# Each $w$ now compares cars that are alike in the other feature. The cost of 1,000 pounds has
+# shrunk, because light cars tend to be late ones, and the simple line gave their lightness all the
+# credit.
+#
+# The other pattern was a bend: the line is too low at both ends. The same trick mends it, if we
+# make the new columns ourselves. That is **feature engineering**. With the powers of $x$ up to some
+# **degree** $k$, we get **polynomial regression**:
+#
+# $$\hat y = w_0 + w_1 x + w_2 x^2 + \dots + w_k x^k = \mathbf{w}^\top \boldsymbol\phi(x), \qquad
+# \boldsymbol\phi(x) = (1, x, x^2, \dots, x^k).$$
+#
+# This is curved in $x$, but **still linear in the weights**, and least squares needs no more.
+
+# %%
+show_source(polynomial_features)
+print(polynomial_features([1, 2, 3], degree=3))
+
+# %% [markdown]
+# ### A pitfall: powers of large numbers
+#
+# A polynomial of degree 6 can be a line, by setting five weights to zero. So on the training cars
+# it cannot do worse than the line. Or can it?
+
+# %%
+X = polynomial_features(training["weight"], 6)
+print("worse than the line:", mse(mpg, X @ least_squares(X, mpg)) > mse(mpg, line))
+print("largest entry of each column:", *(f"{size:.0e}" for size in X.max(axis=0)))
+
+# %% [markdown]
+# The mathematics is right, and the arithmetic has failed without a warning. A float holds about 16
+# digits, and these columns differ by a factor of $10^{22}$.
+# Beside the last, the first look like rounding
+# error, and the solver in effect drops them. Such a problem is called **ill-conditioned**.
+#
+# The cure is to **standardize** first: subtract the mean, and divide by the standard deviation.
+# Both come from the training cars, whichever cars we apply them to. Otherwise the same car would
+# get different features in different company.
+
+
+# %%
+def standardized(rows, columns):
+    return ((rows[columns] - training[columns].mean()) / training[columns].std()).to_numpy()
+
+
+curves = {}
+for degree in (1, 2, 6):
+    X = polynomial_features(standardized(training, "weight"), degree)
+    fitted = X @ least_squares(X, mpg)
+    curves[f"degree {degree}: MSE {mse(mpg, fitted):.1f}"] = fitted
+
+show(
+    draw.fits(training, curves, "A square catches the bend, and higher powers add little"),
+    alt="The curves of degrees 2 and 6 bend alike, and part only where there are few cars.",
+)
+
+# %% [markdown]
+# ## A neural network learns its features
+#
+# We chose the powers after looking at a plot. With hundreds of features, that is hopeless. So let
+# us give $\boldsymbol\phi$ parameters of its own, and learn them too.
+#
+# Our building block is $\tanh$, a smooth step from −1 to 1 that passes through 0. The feature
+# $\tanh(2x - 2)$ is near −1 at $x = 0$, is 0 at $x = 1$, and is near 1 at $x = 2$. Its weight
+# sets how steep the step is, and its bias moves it. Such a feature is a **hidden unit**, several
+# side by side are a **layer**, and a linear regression on top of them makes a **neural network**:
+#
+# $$\boldsymbol\phi(\mathbf{x}) = \tanh(\mathbf{x} W_1 + \mathbf{b}_1), \qquad
+# \hat y = \boldsymbol\phi(\mathbf{x})\, W_2 + \mathbf{b}_2.$$
+#
+# Here $\mathbf{x}$ is a row of $D$ features. With $H$ units, $W_1$ is $D \times H$, and $W_2$ is
+# $H \times 1$. Every network in this book is a list of such arrays, and three functions serve them
+# all. Here are the first two.
+
+# %%
+show_source(forward, new_layers)
+
+# %% [markdown]
+# `forward` makes the predictions. `new_layers` makes the list: the sizes `[1, 3, 1]` mean one
+# feature, three hidden units and one output. The weights start at random, because units that began
+# alike would get the same gradients, and stay alike. They are smaller where a unit adds up more
+# inputs, so that the sum stays on the sloping part of $\tanh$.
+#
+# The prediction is not linear in $W_1$, so we are back to following the gradient. We need not
+# derive it. The library **autograd** watches the arithmetic that a function does, and applies the
+# chain rule to it; for a network, that is called **backpropagation**. Here is the third function.
+
+# %%
+show_source(train)
+
+# %% [markdown]
+# Each step takes the next **batch** of examples, gets the loss and its gradient from autograd, and
+# moves every weight. Plain descent would subtract the **learning rate** $\eta$ times the gradient.
+# **Adam** improves on that with two running averages for each weight.
+#
+# - `mean` averages the recent gradients, so that zigzags cancel.
+# - `square` averages their squares. Dividing by its root gives steps of up to about $\eta$,
+#   whether that weight's gradients are large or tiny.
+#
+# Both averages start at zero, which the second `rate` line corrects for. The first one lowers the
+# rate during the second half of training, so that the weights settle.
+#
+# We must supply the loss, in plain arithmetic, since autograd cannot see through the input checks
+# of `mse`. Our data are so few that every batch is all of them. A new network expects and gives
+# numbers of about the size 1, so we standardize the label as well as the features.
+
+
+# %%
+def network_loss(weights, X, y):
+    return ((forward(weights, X)[:, 0] - y) ** 2).mean()
+
+
+def train_on_cars(weights, columns):
+    batches = repeat((standardized(training, columns), standardized(training, "mpg")))
+    return train(network_loss, weights, batches, n_steps=400, learning_rate=0.02)
+
+
+def network_mpg(weights, rows, columns):
+    output = forward(weights, standardized(rows, columns))[:, 0]
+    return training["mpg"].mean() + training["mpg"].std() * output  # back to miles per gallon
+
+
+# %%
+weights = new_layers([1, 3, 1], np.random.default_rng(0))
+X = standardized(training, ["weight"])
+
+before = np.tanh(X @ weights[0] + weights[1])
+losses = train_on_cars(weights, ["weight"])
+after = np.tanh(X @ weights[0] + weights[1])
+
+fitted = network_mpg(weights, training, ["weight"])
+print(f"the network: MSE {mse(mpg, fitted):.1f}")
+features = np.column_stack([np.ones(len(X)), after])
+print(f"least squares on its features: MSE {mse(mpg, features @ least_squares(features, mpg)):.1f}")
+show(
+    draw.learned_features(training, losses, before, after, fitted),
+    alt="The loss falls and levels off. Three smooth steps change shape, and add up to a bend.",
+)
+
+# %% [markdown]
+# Nobody told the network about the bend, and it fits as well as the polynomials. Least squares on
+# its three features gets much the same error: the last layer is just a linear regression.
+#
+# ### Layers of layers
+#
+# The features may themselves be made from learned features. A **deep** network is a nest of $L$
+# layers, each working on the output of the one before:
+#
+# $$\hat y = f_L(\cdots f_2(f_1(\mathbf{x}))).$$
+#
+# That is the loop in `forward`. We unroll it for two hidden layers, and then try it without the
+# $\tanh$.
+
+# %%
+weights = new_layers([2, 8, 8, 1], np.random.default_rng(0))
+train_on_cars(weights, ["weight", "year"])
+W1, b1, W2, b2, W3, b3 = weights
+X = standardized(training, ["weight", "year"])
+
+nested = np.tanh(np.tanh(X @ W1 + b1) @ W2 + b2) @ W3 + b3
+print("the nest is `forward`:", np.allclose(nested, forward(weights, X)))
+
+bare = ((X @ W1 + b1) @ W2 + b2) @ W3 + b3
+W, b = W1 @ W2 @ W3, (b1 @ W2 + b2) @ W3 + b3
+print("without tanh, it is one linear layer:", np.allclose(bare, X @ W + b))
+print(f"{sum(array.size for array in weights)} parameters:", end=" ")
+print(f"MSE {mse(mpg, network_mpg(weights, training, ['weight', 'year'])):.1f}")
+
+# %% [markdown]
+# Without a curved **activation function** between them, such as $\tanh$, any number of layers
+# multiply out to one. With it, we have our lowest error yet. But we have spent 105 parameters on
+# 232 cars, and scored every model on the very cars that it was fitted to. Should we believe it?
+#
+# ## Overfitting
+#
+# To find out what such a score is worth, we visit a world whose truth we know. There $x$ is spread
+# evenly from −1 to 1, and $y$ is $\sin(\pi x)$ plus Gaussian noise with $\sigma = 0.3$.
+#
+# The mean loss on the training examples is the **empirical risk**. What we care about is the
+# **population risk**: the mean loss over all the examples that the world could produce. The
+# difference is the **generalization gap**:
+#
+# $$\text{gap} = \underbrace{\mathbb{E}\,[(y - \hat y)^2]}_\text{population risk}
+# - \underbrace{\frac1N \sum_{n=1}^N (y_n - \hat y_n)^2}_\text{empirical risk}.$$
+#
+# The **expectation** $\mathbb{E}$ is that mean over the world. With real data we cannot compute it,
+# but here we can. A new example's noise has nothing to do with our model, so the risk is the mean
+# squared distance from the true curve, plus $\sigma^2$. Even the true curve pays 0.09.
+
+# %%
+NOISE, everywhere = 0.3, np.linspace(-1, 1, 1000)
+
+
+def wave(x):
+    return np.sin(np.pi * x)
+
+
+def sample(truth, n, rng):
+    x = rng.uniform(-1, 1, n)
+    return x, truth(x) + rng.normal(0, NOISE, n)
+
+
+def fit_polynomial(x, y, degree):
+    w = least_squares(polynomial_features(x, degree), y)
+    return np.polynomial.Polynomial(w)  # a function of x, with these weights
+
+
+def population_risk(model, truth):
+    return mse(truth(everywhere), model(everywhere)) + NOISE**2
+
+
+print(f"risk of the true curve: {population_risk(wave, wave):.2f}")
+
+# %% [markdown]
+# Lower the degree, and watch both risks. Then go back to a high degree, and try another draw of the
+# examples, or more of them.
+
+
+# %%
+def try_degree(degree, examples, seed):
+    x, y = sample(wave, examples, np.random.default_rng(seed))
+    model = fit_polynomial(x, y, degree)
+    risks = f"empirical risk {mse(y, model(x)):.3f}, population {population_risk(model, wave):.2f}"
+    return draw.polynomial(wave, (x, y), model, f"degree {degree}: {risks}")
+
+
+slider(
+    try_degree,
+    alt="A curve of degree 10 passes close to twenty points, and swings far from the true wave.",
+    degree=(range(13), 10),
+    examples=[20, 50, 200],
+    seed=(range(10), 1),
+)
+
+# %% [markdown]
+# A line is too stiff, and is poor on old and new examples alike: it **underfits**. The curve of
+# degree 10 has a lower empirical risk than the truth itself, which it can only get by fitting the
+# noise. It **overfits**, and pays wherever there was no example to hold it down.
+#
+# One draw could be bad luck, so here are a hundred for each degree. We plot medians, because a few
+# wild curves would swamp a mean.
+
+
+# %%
+def typical_risks(n, rng):
+    rows = []
+    for _ in range(100):
+        x, y = sample(wave, n, rng)
+        for degree in range(11):
+            model = fit_polynomial(x, y, degree)
+            rows.append((degree, mse(y, model(x)), population_risk(model, wave)))
+    return (
+        pd.DataFrame(rows, columns=["degree", "empirical", "population"]).groupby("degree").median()
+    )
+
+
+show(
+    draw.gaps({n: typical_risks(n, np.random.default_rng(0)) for n in (20, 200)}, NOISE**2),
+    alt="On 20 examples, population risk turns up as empirical risk falls. On 200 they stay close.",
+)
+
+# %% [markdown]
+# The empirical risk never rises with the degree, so it would always choose the largest model. The
+# population risk is a U. And no degree is too high in itself: degree 10 is a disaster on 20
+# examples, and nearly perfect on 200.
+#
+# ## Training, validation and test
+#
+# In real life we estimate the population risk, by the mean loss on examples that the fit never saw.
+# So we could hold some out, choose the degree with the lowest error on them, and report that error.
+#
+# ### A pitfall: reporting the score that you chose by
+#
+# Let us do so 300 times, with ten held-out examples. Each time, we also score the winner on ten
+# more, which had no part in the choice.
+
+# %%
+rng, rows = np.random.default_rng(0), []
+for _ in range(300):
+    (x, y), (x_held, y_held), (x_new, y_new) = (sample(wave, n, rng) for n in (20, 10, 10))
+    candidates = [fit_polynomial(x, y, degree) for degree in range(11)]
+    winner = min(candidates, key=lambda model: mse(y_held, model(x_held)))
+    scores = mse(y_held, winner(x_held)), mse(y_new, winner(x_new))
+    rows.append((*scores, population_risk(winner, wave)))
+
+runs = pd.DataFrame(rows, columns=["on the ten that chose it", "on ten more", "population risk"])
+runs.median().round(3).to_frame("the winner's MSE (median)").T
+
+# %% [markdown]
+# The score that we chose by is too good, by about a fifth. Each candidate's score is its risk plus some luck,
+# and by taking the lowest we select for luck as well. Choosing is a kind of fitting. The fresh
+# examples come much closer to the truth. Ten of them are a noisy measure, but a fair one: averaged
+# over all possible draws, their score is exactly the risk.
+#
+# Hence the three parts. The **training set** fits the weights. The **validation set** chooses
+# between models. The **test set** is opened once, at the end, to measure the one that we chose.
+#
+# ### Back to the cars
+#
+# Now we can compare our models properly. All but the first two see both weight and year, and the
+# polynomials take powers of the car's weight alone.
+
+# %%
+both = ["weight", "year"]
+
+
+def linear_model(degree, others):
+    def design(rows):
+        powers = polynomial_features(standardized(rows, "weight"), degree)
+        return np.column_stack([powers, standardized(rows, others)])
+
+    w = least_squares(design(training), mpg)
+    return lambda rows: design(rows) @ w
+
+
+def network(*hidden):
+    weights = new_layers([2, *hidden, 1], np.random.default_rng(0))
+    train_on_cars(weights, both)
+    return lambda rows: network_mpg(weights, rows, both)
+
+
+# %%
+models = {"the mean": linear_model(0, []), "line, weight only": linear_model(1, [])}
+models |= {f"degree {degree}": linear_model(degree, ["year"]) for degree in (1, 2, 10)}
+models |= {"network, 8 units": network(8), "network, 8 + 8 units": network(8, 8)}
+
+table = pd.DataFrame(
+    [
+        [mse(rows["mpg"], model(rows)) for rows in (training, validation)]
+        for model in models.values()
+    ],
+    index=list(models),
+    columns=["training MSE", "validation MSE"],
+)
+table.round(1)
+
+# %% [markdown]
+# The year and the bend both help on new cars. Degree 10 beats degree 2 on the training cars, as it
+# must, but its lead does not carry over.
+# The networks do best, perhaps because they can let a year be worth more to a light car than to a
+# heavy one, which a sum of separate terms cannot. ([Chapter 6](06_preparing_tables.ipynb) builds
+# such features by hand.) The second hidden layer adds nothing that 80 cars can detect.
+#
+# We take the model with the lowest validation error, and its RMSE there as $\sigma$. Only now do we
+# open the test set, and answer our question.
+
+# %%
+name = table["validation MSE"].idxmin()
+chosen, sigma = models[name], table["validation MSE"][name] ** 0.5
+errors = test["mpg"] - chosen(test)
+
+print(f"{name}: test RMSE {mse(test['mpg'], chosen(test)) ** 0.5:.1f} mpg,", end=" ")
+print(f"against {mse(test['mpg'], mpg.mean()) ** 0.5:.1f} for the mean")
+print(f"test cars within 2 sigma: {(errors.abs() < 2 * sigma).sum()} of {len(test)}")
+our_car = pd.DataFrame({"weight": [3000], "year": [78]})
+print(f"our car: {chosen(our_car)[0]:.0f} mpg, give or take 2 sigma = {2 * sigma:.0f}")
+
+# %% [markdown]
+# Expect an error of about 3 miles per gallon, and seldom more than twice that. The promise holds
+# for cars like these. It says nothing about a car of 2020, which is from another population.
+#
+# ## No free lunch
+#
+# Should we always use a network, then? Any model predicts between its examples by assuming
+# something about what lies there, and that assumption is its **inductive bias**. A polynomial
+# assumes a smooth curve. A **regression tree** is chapter 1's tree with a mean in each leaf, and
+# it assumes flat stretches with jumps between them. We try both in two worlds, a hundred times.
+
+
+# %%
+def both_models(x, y):
+    tree = DecisionTreeRegressor(max_depth=2, random_state=0).fit(x[:, None], y)
+    return {"degree 3": fit_polynomial(x, y, 3), "tree": lambda x: tree.predict(x[:, None])}
+
+
+rng, worlds, results = np.random.default_rng(0), {}, {}
+for world, truth in {"a wave": wave, "a cliff": np.sign}.items():
+    rows = []
+    for _ in range(100):
+        examples = sample(truth, 80, rng)
+        rivals = both_models(*examples)
+        rows.append({name: population_risk(model, truth) for name, model in rivals.items()})
+    worlds[world], risks = (truth, examples, rivals), pd.DataFrame(rows)
+    results[world] = {
+        **risks.mean(),
+        "share won by the tree": risks.idxmin(axis=1).eq("tree").mean(),
+    }
+
+show(
+    draw.two_worlds(worlds),
+    alt="The polynomial follows the wave but blurs the cliff. The tree does the opposite.",
+)
+pd.DataFrame(results).T.round(2)
+
+# %% [markdown]
+# The first two columns are mean population risks, and the models swap places. The **no free lunch**
+# theorem says that this is general: averaged over every way of labelling the inputs that we have
+# not seen, no classifier is right more often than another. Learning works because real problems
+# have structure, and a model wins when it assumes the right kind. Which kind is a question for your
+# knowledge of the subject, and for the validation set.
+#
+# ## In practice
+#
+# scikit-learn has `LinearRegression`, `PolynomialFeatures` and, for small networks, `MLPRegressor`.
+# Put them in a pipeline after a `StandardScaler`, which then learns from the training rows alone.
+# `Ridge` adds a penalty like chapter 2's, which tames a model without removing features.
+#
+# One small validation set is a noisy judge. **Cross-validation** (`cross_val_score`) cuts the rows
+# into parts, lets each part be the validation set in turn, and averages. You will write it in the
+# exercises.
+#
+# ## Recap
+#
+# - Least squares is maximum likelihood with Gaussian noise. The NLL is affine in the MSE.
+# - A linear model is linear in its weights. Its features can be as curved as you like.
+# - A neural network learns its features, in nested layers, by following the gradient.
+# - Training lowers the empirical risk, but we want a low population risk. The gap grows with a
+#   model's freedom, and shrinks with more data.
+# - Fit on the training set, choose on the validation set, and report the test set.
+# - No model is best for every problem.
+#
+# ## Sources
+#
+# - Kevin Murphy, *Probabilistic Machine Learning: An Introduction* (2022), chapter 1.
+# - Adam: Kingma and Ba, *Adam: a method for stochastic optimization* (2015).
+# - No free lunch: Wolpert, *The lack of a priori distinctions between learning algorithms* (1996).
+# - The cars: from Carnegie Mellon's StatLib, as prepared by James, Witten, Hastie and Tibshirani for
+#   *An Introduction to Statistical Learning* (2013).
+#
+# Now try the [exercises](../exercises/03_regression_and_overfitting.ipynb), and then compare with
+# the [solutions](../solutions/03_regression_and_overfitting.ipynb).
+#
+# Next: [4. Unsupervised learning](04_unsupervised_learning.ipynb) · [Contents](00_start_here.ipynb)
