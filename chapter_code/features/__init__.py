@@ -2,7 +2,17 @@
 
 from ._bag_of_words import bag_of_words, build_vocabulary
 from ._byte_pairs import BytePairEncoder
+from ._categories import cross, one_hot
 from ._tf_idf import idf, tf_idf
 from ._tokens import tokenize
 
-__all__ = ["BytePairEncoder", "bag_of_words", "build_vocabulary", "idf", "tf_idf", "tokenize"]
+__all__ = [
+    "BytePairEncoder",
+    "bag_of_words",
+    "build_vocabulary",
+    "cross",
+    "idf",
+    "one_hot",
+    "tf_idf",
+    "tokenize",
+]
