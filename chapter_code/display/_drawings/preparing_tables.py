@@ -1,0 +1,80 @@
+"""Figures for chapter 06."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from ..._core.types import Matrix, Vector
+from .._figure import panels
+from .._spread import draw_spread
+from .._style import COLORS, GREY, MARKERS
+
+
+def interaction(cars: pd.DataFrame, predictions: dict[str, Vector]) -> Figure:
+    """Each model's fuel use for each size and era, as lines, over the true means."""
+    title = "Main effects can only draw parallel lines; the cross lets them close in"
+    figure, row = panels(title, len(predictions), sharey=True)
+    true = cars.pivot_table("fuel", "era", "size", observed=True)
+    eras = true.index.astype(str)
+    for axes, (name, predicted) in zip(row, predictions.items(), strict=True):
+        fitted = cars.assign(fuel=predicted).pivot_table("fuel", "era", "size", observed=True)
+        for size, color, marker in zip(true.columns[::-1], COLORS, MARKERS, strict=False):
+            axes.plot(eras, fitted[size], color=color)
+            axes.plot(eras, true[size], marker, color=color, markersize=8, label=size)
+        axes.set(title=f"lines: {name}", xlabel="era")
+    row[0].set(ylabel="litres per 100 km")
+    row[-1].legend(title="true means", loc="center left", bbox_to_anchor=(1, 0.5))
+    return figure
+
+
+def mask(M: Matrix, air: pd.DataFrame) -> Figure:
+    figure, axes = panels("The holes in the ozone column gather in June", size=(8.8, 2.8))
+    axes.imshow(M.T, cmap="Greys", aspect="auto", interpolation="nearest")
+    axes.set_yticks(range(air.shape[1]), air.columns)
+    firsts = np.flatnonzero(air["Day"] == 1)
+    axes.set_xticks(firsts - 0.5, ["1 May", "1 June", "1 July", "1 August", "1 September"])
+    axes.set(xlabel="day (black: missing)", ylabel="feature")
+    return figure
+
+
+def holes(flipper: Vector, mass: Vector, columns: dict[str, Vector]) -> Figure:
+    """For each copy of `mass` with holes, who is left, and the line that fits them."""
+    title = "Which penguins go missing decides what the rest can tell us"
+    figure, row = panels(title, len(columns), size=(9.2, 4), sharey=True)
+    ends = np.array([flipper.min(), flipper.max()])
+    for axes, (name, column) in zip(row, columns.items(), strict=True):
+        seen = ~np.isnan(column)
+        axes.scatter(flipper[seen], mass[seen], s=10, color=COLORS[0], alpha=0.6, label="weighed")
+        axes.scatter(
+            flipper[~seen], mass[~seen], s=14, color=COLORS[1], marker="x", lw=1, label="missing"
+        )
+        for rows, style, who in ((slice(None), "k--", "all"), (seen, "-", "the weighed")):
+            line = np.polyval(np.polyfit(flipper[rows], mass[rows], 1), ends)
+            axes.plot(ends, line, style, label=f"line through {who}")
+        axes.set(title=f"{name}: mean {mass[seen].mean():.0f} g", xlabel="flipper length (mm)")
+    row[0].set(ylabel="mass (g)")
+    figure.legend(*row[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    return figure
+
+
+def biases(errors: dict[str, pd.DataFrame]) -> Figure:
+    title = "Dropping is safe only under MCAR, and regression cannot mend NMAR"
+    figure, row = panels(title, len(errors), size=(9.2, 3), sharex=True, sharey=True)
+    for axes, (name, runs) in zip(row, errors.items(), strict=True):
+        axes.axvline(0, color=GREY, linestyle="--", linewidth=1.2)
+        draw_spread(axes, runs, "error in the mean mass (g)")
+        axes.set(title=name)
+    return figure
+
+
+def fillings(flipper: Vector, column: Vector, filled: dict[str, Vector]) -> Figure:
+    title = "Best guesses vary less than real penguins do"
+    figure, row = panels(title, len(filled), size=(9.2, 3.5), sharey=True)
+    gone = np.isnan(column)
+    for axes, (name, mass) in zip(row, filled.items(), strict=True):
+        axes.scatter(flipper[~gone], mass[~gone], s=10, alpha=0.4, label="weighed")
+        axes.scatter(flipper[gone], mass[gone], s=14, marker="x", lw=1, label="imputed")
+        axes.set(title=name, xlabel="flipper length (mm)")
+    row[0].set(ylabel="mass (g)")
+    row[0].legend(loc="upper left")
+    return figure
