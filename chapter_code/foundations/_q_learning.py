@@ -1,0 +1,143 @@
+"""Q-learning with a table (Watkins, 1989): the best policy, from experience alone."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import ArrayLike
+
+from .._core.types import Indices, Matrix, Seed, Vector
+from .._core.validation import as_floats, check_count, check_positive
+from ._grid_world import World, as_chances, check_fraction, pick, step
+from ._value_iteration import TIE
+
+
+class Run(NamedTuple):
+    """The table that was learned, and how the learning went."""
+
+    Q: Matrix
+    rewards: Vector  # of each episode
+    routes: Indices  # after each episode, the greedy policy's steps to a goal; 0 if it fails
+
+    @property
+    def episodes_needed(self) -> float:
+        """After how many episodes the greedy policy never failed again; infinite if it did last."""
+        if self.routes[-1] == 0:
+            return np.inf
+        return float(np.flatnonzero(self.routes == 0).max(initial=-1) + 2)
+
+
+@njit(cache=True)
+def choose(values: Vector, advice: Vector, epsilon: float, rng: np.random.Generator) -> int:
+    """With the chance epsilon any action; otherwise a best one, with `advice` to settle ties."""
+    if rng.random() < epsilon:
+        return int(4 * rng.random())
+    best = values.max()
+    weights = advice.copy()
+    for action in range(4):
+        if values[action] < best - TIE * abs(best):
+            weights[action] = 0
+    return pick(weights, rng)
+
+
+@njit(cache=True)
+def learn_episode(
+    Q: Matrix,
+    world: World,
+    advice: Matrix,
+    discount: float,
+    rate: float,
+    epsilon: float,
+    max_steps: int,
+    rng: np.random.Generator,
+) -> float:
+    """Play one episode, correct Q after every step, and return the last reward."""
+    state, reward = world.start, 0.0
+    for _ in range(max_steps):
+        action = choose(Q[state], advice[state], epsilon, rng)
+        after, reward = step(world, state, action, rng)
+        target = reward + discount * Q[after].max()  # the row of an end stays at 0
+        Q[state, action] += rate * (target - Q[state, action])
+        if world.is_end[after]:
+            break
+        state = after
+    return reward
+
+
+def q_learning(
+    world: World,
+    n_episodes: int,
+    discount: float = 0.95,
+    rate: float = 1.0,
+    epsilon: float = 0.1,
+    initial: float = 0.0,
+    advice: ArrayLike | None = None,
+    max_steps: int = 100,
+    random_state: Seed = None,
+) -> Run:
+    """Learn Q from episodes that begin at the world's start.
+
+    Parameters
+    ----------
+    rate
+        How far a value moves towards its target. 1 suits only a world without slips.
+    epsilon
+        The chance of a random action.
+    initial
+        Every value at first. A high one makes untried actions attractive.
+    advice
+        A weight above 0 for each state and action. Among the actions that tie for the best value,
+        the agent draws in proportion to it. By default they are equally likely.
+    max_steps
+        An episode is cut off here. That is no end of the world: the last target still looks ahead.
+
+    Examples
+    --------
+    >>> from chapter_code.foundations._grid_world import grid_world
+    >>> q_learning(grid_world("S..G"), 20, discount=0.5, random_state=0).Q.max(axis=1).tolist()
+    [0.25, 0.5, 1.0, 0.0]
+    """
+    check_count("n_episodes", n_episodes)
+    check_count("max_steps", max_steps)
+    check_fraction("discount", discount, or_one=False)
+    check_positive("rate", rate)
+    check_fraction("rate", rate)
+    check_fraction("epsilon", epsilon)
+    weights = np.ones(world.moves.shape) if advice is None else as_chances("advice", advice, world)
+    if weights.min() == 0:
+        raise ValueError("advice must give every action a weight above 0, as any may be the best")
+    Q = np.full(world.moves.shape, as_floats("initial", initial, ndim=0))
+    Q[world.is_end] = 0
+    rewards, routes = np.zeros(n_episodes), np.zeros(n_episodes, dtype=np.intp)
+    settings = float(discount), float(rate), float(epsilon), int(max_steps)
+    _train(Q, world, weights, settings, np.random.default_rng(random_state), rewards, routes)
+    return Run(Q, rewards, routes)
+
+
+@njit(cache=True)
+def _train(
+    Q: Matrix,
+    world: World,
+    advice: Matrix,
+    settings: tuple[float, float, float, int],
+    rng: np.random.Generator,
+    rewards: Vector,
+    routes: Indices,
+) -> None:
+    for episode in range(len(rewards)):
+        rewards[episode] = learn_episode(Q, world, advice, *settings, rng)
+        routes[episode] = _route_length(Q, world)
+
+
+@njit(cache=True)
+def _route_length(Q: Matrix, world: World) -> int:
+    """The steps that `greedy(Q)` takes to a goal without slips, or 0 if it never gets there."""
+    state = world.start
+    for steps in range(1, len(Q)):  # a longer route has met a state twice, and so is a loop
+        best, action = Q[state].max(), 0
+        while Q[state, action] < best - TIE * abs(best):
+            action += 1
+        state = world.moves[state, action]
+        if world.is_end[state]:
+            return steps if world.rewards[state] > 0 else 0
+    return 0
