@@ -250,6 +250,7 @@ def _(Q, steps, rate, discount):
 
 @exercise.mistake("Clipping hides the symptom. The target still counts on a future after the end.")
 def _(Q, steps, rate, discount):
+    Q = Q.copy()
     for state, action, reward, after, _ in steps:
         target = np.clip(reward + discount * Q[after].max(), -1, 1)
         Q[state, action] += rate * (target - Q[state, action])
@@ -263,6 +264,7 @@ def _(Q, steps, rate, discount):
 
 @exercise.mistake("Zeroing the row of an end is a fair idea, but here leave that row as it is.")
 def _(Q, steps, rate, discount):
+    Q = Q.copy()
     Q[[step[3] for step in steps if step[4]]] = 0
     return replay_steps(Q, steps, rate, discount)
 
@@ -386,22 +388,25 @@ def updated(Q, states, actions, rewards, rate, discount, ahead, order=None):
 
 @exercise.mistake("That is Q-learning. Look ahead to the action that was taken, not the best one.")
 def _(Q, states, actions, *rest):
+    Q = Q.copy()
     return updated(Q, states, actions, *rest, lambda i: Q[states[i + 1]].max())
 
 
 @exercise.mistake("You looked ahead to the next state, but with this step's action.")
 def _(Q, states, actions, *rest):
+    Q = Q.copy()
     return updated(Q, states, actions, *rest, lambda i: Q[states[i + 1], actions[i]])
 
 
 @exercise.mistake("Your targets come from the table as it was before the episode.")
 def _(Q, states, actions, *rest):
-    old = Q.copy()
+    old, Q = Q, Q.copy()
     return updated(Q, states, actions, *rest, lambda i: old[states[i + 1], actions[i + 1]])
 
 
 @exercise.mistake("You left out the last step. It has no future, but it has a reward.")
 def _(Q, states, actions, *rest):
+    Q = Q.copy()
     order = range(len(states) - 1)
     return updated(Q, states, actions, *rest, lambda i: Q[states[i + 1], actions[i + 1]], order)
 
