@@ -100,8 +100,8 @@ show(
 
 # %% [markdown]
 # Gentoos are the big ones, with long flippers. Adélies and Chinstraps are much the same size, but a
-# Chinstrap has the longer bill. So we keep the first two columns, bill length and flipper length,
-# which are just the two on our smudged page.
+# Chinstrap has the longer bill. So bill length with any other feature parts the three fairly well.
+# We keep the first two columns, bill length and flipper length, since our smudged page has those.
 #
 # ### Outliers and label noise
 #
@@ -153,8 +153,8 @@ show(draw.projection(shadow, wine.target), alt="The wines of three grapes form t
 #
 # ## A classifier by hand
 #
-# What we saw in the pair plot is already a rule. *Long flipper? Gentoo. If not, long bill?
-# Chinstrap. Otherwise, Adélie.* All that is left is to say what "long" means.
+# What we saw in the pair plot is already a **classifier**, a rule that names a class. *Long flipper?
+# Gentoo. If not, long bill? Chinstrap. Otherwise, Adélie.* It only remains to say what "long" means.
 
 
 # %%
@@ -200,7 +200,8 @@ slider(
 #
 # where $\mathbf{x}_n$ and $y_n$ belong to example number $n$. With $C$ classes, a loss fits in a
 # $C \times C$ table, the **cost matrix**. Its row is the truth, and its column is the prediction.
-# All through this book, `show_source` shows you the very code that runs.
+# All through this book, `show_source` shows you the very code that runs. (You can skip the lines
+# that only check the input.)
 
 # %%
 show_source(zero_one_costs, empirical_risk)
@@ -217,7 +218,8 @@ print("risk on the five birds:", empirical_risk([0, 0, 1, 2, 2], [0, 1, 1, 2, 0]
 # Training now has a recipe, and most of this book follows it: *choose the parameters with the lowest
 # risk on the training set*. Its name is **empirical risk minimization**. With a single cut, or
 # **threshold**, we can simply try them all. Only a cut that passes a data point changes anything, so
-# one candidate in each gap is enough. Let us find the best cut for "Gentoo or not?".
+# one candidate in each gap is enough. Let us find the best cut for "Gentoo or not?". That has two
+# classes, with `False` counting as 0 and `True` as 1.
 
 # %%
 show_source(best_threshold)
@@ -246,14 +248,14 @@ def grow(X, y, depth=2):
 tree = grow(X_train, y_train)
 show(
     draw.tree(tree, X_train, y_train, species),
-    alt="The tree asks about the flipper and then the bill, which cuts the plane into four boxes.",
+    alt="The tree asks about the flipper and then the bill, much as our own rule does.",
 )
 
 # %% [markdown]
-# Nobody told it about Gentoos' flippers, and yet it has found our rule. Its parameters are the
-# feature and the threshold of each of three questions, and the class of each of four leaves. Every
-# question is about one feature, so every piece of the boundary runs straight across or straight up.
-# Notice the leaf that was made for a single bird. We shall come back to it.
+# Nobody told it about Gentoos' flippers, and yet it has found our rule. It has also added a question,
+# which makes a leaf for a single bird. We shall come back to that. Its parameters are the feature
+# and the threshold of each of three questions, and the class of each of four leaves. Every question
+# is about one feature, so every piece of the boundary runs straight across or straight up.
 #
 # Time for the exam. A score means little by itself, so we set it beside a **baseline**, the best that
 # you could do without thinking: always name the commonest species.
@@ -294,14 +296,16 @@ results[["training error"]]
 
 # %% [markdown]
 # The deep tree is all but perfect, and it is tempting to stop here. But a tenth of those labels are
-# false, so it can only have learned them by heart. The mend is to judge on unseen birds.
+# false, so it can only have learned them by heart. So judge on unseen birds instead. We left the test
+# set unspoilt, so its names are all true.
 
 # %%
 results
 
 # %% [markdown]
-# The order is reversed. The deep tree built a little box around each wrong label, and new birds fall
-# into those boxes. This is **overfitting**, the subject of
+# The order is reversed. The shallow tree ignored the false names, which counted against it only in
+# training. The deep tree built little boxes around them, and new birds fall into those boxes. This
+# is **overfitting**, the subject of
 # [chapter 3](03_regression_and_overfitting.ipynb), which also shows how to choose a setting such
 # as the depth without using up the exam.
 #
@@ -380,7 +384,11 @@ slider(
 #
 # Twenty expeditions go there. Each measures its own birds, and fits an S-shaped curve for
 # $p(\text{Chinstrap} \mid \text{bill})$ by **logistic regression**, which the next chapter opens up.
-# Since we made the island, we also know the true curve.
+# For now, take it as one more model with a `fit`, whose `predict_proba` gives the probability of each
+# class. We try expeditions of 10, 100 and 1,000 birds.
+#
+# Since we made the island, we also know the true curve. If some length of bill is three times as
+# common among Chinstraps as among Adélies, then $3 / (1 + 3)$ of the birds with it are Chinstraps.
 
 # %%
 rng = np.random.default_rng(0)
@@ -408,11 +416,11 @@ show(
 
 # %% [markdown]
 # The *scatter between* the curves is epistemic, and it melts away as the expeditions grow. The
-# true curve is *a slope and not a step*: that is aleatoric, and it stays.
+# true curve is *a slope and not a step* from 0 to 1: at 44 mm, midway between the species, even the
+# truth says fifty-fifty. That is aleatoric, and it stays.
 #
-# Let us put a number on each. For the
-# first, we take the standard deviation of the twenty probabilities for a bill of 44 mm. For the
-# second, we watch the error rate on a great many new birds.
+# Let us put a number on each. For the first, we take the standard deviation of the twenty
+# probabilities at 44 mm. For the second, we watch the error rate on a great many new birds.
 
 # %%
 X_new, y_new = expedition(50_000)
@@ -442,7 +450,7 @@ pd.DataFrame(tree.predict_proba(birds.to_numpy()), birds.index, species).round(2
 # estimates aleatoric uncertainty only. It takes the parameters as settled, and says nothing of how
 # easily they might have been different.
 #
-# The mend is to ask many models. We cannot send more expeditions, but we can imitate them. Draw $N$
+# So ask many models. We cannot send more expeditions, but we can imitate them. Draw $N$
 # birds from our own $N$, putting each back after it is drawn, so that some come twice and some not at
 # all. This is the **bootstrap**. We grow a tree on each of 200 such samples, and let them vote.
 
@@ -462,8 +470,9 @@ show(
 # Take disagreement as a warning, but not agreement as a proof: models of one kind can share a blind
 # spot, and every one of these trees would call an ostrich a penguin.
 #
-# About our smudged page they agree. **It was a Chinstrap, with a chance of about nine in ten**, going
-# by the birds that share its leaf.
+# About our smudged page they agree. **It was very probably a Chinstrap**, as are nine in ten of the
+# birds in its leaf. That figure is rough, since a leaf gives one answer for its whole box, and our
+# bird lies well away from the edges, where the species mix.
 #
 # ## In practice
 #

@@ -105,6 +105,16 @@ def _(X, flipper_cut, bill_cuts, leaves):
     return follow_tree(X + 0.5, flipper_cut, bill_cuts, leaves)
 
 
+@exercise.mistake("A flipper that equals its cut is not longer than it, so the answer is no.")
+def _(X, flipper_cut, bill_cuts, leaves):
+    return follow_tree(X, flipper_cut - 0.5, bill_cuts, leaves)
+
+
+@exercise.mistake("A bill that equals its cut is not longer than it, so the answer is no.")
+def _(X, flipper_cut, bill_cuts, leaves):
+    return follow_tree(X, flipper_cut, np.subtract(bill_cuts, 0.5), leaves)
+
+
 @exercise.mistake("You used the first bill cut on both sides. Each side has its own.")
 def _(X, flipper_cut, bill_cuts, leaves):
     return follow_tree(X, flipper_cut, [bill_cuts[0]] * 2, leaves)
@@ -236,6 +246,16 @@ def _(votes):
     return share_dissenting(votes.T)
 
 
+@exercise.mistake("`argmax` says which class is commonest. You need how many votes it got.")
+def _(votes):
+    return np.array([1 - np.bincount(column).argmax() / len(column) for column in votes.T])
+
+
+@exercise.mistake("You divided by the number of birds. The share is out of the models.")
+def _(votes):
+    return np.array([1 - np.bincount(column).max() / votes.shape[1] for column in votes.T])
+
+
 @exercise.mistake("You compared with the first model, which may itself be outvoted.")
 def _(votes):
     return np.mean(votes != votes[0], axis=0)
@@ -319,6 +339,18 @@ def _(X, y):
     return d, X[X[:, d] < t, d].max(), mistakes
 
 
+@exercise.mistake("Halfway between two equal values is not a gap. Drop the repeats first.")
+def _(X, y):
+    questions = []
+    for d, column in enumerate(X.T):
+        values = np.sort(column)
+        for t in (values[:-1] + values[1:]) / 2:
+            sides = y[column > t], y[column <= t]
+            questions.append((len(y) - sum(np.bincount(s, minlength=1).max() for s in sides), d, t))
+    mistakes, d, t = min(questions)
+    return d, t, mistakes
+
+
 @exercise.mistake("The question is right, but return the number of mistakes, and not their share.")
 def _(X, y):
     d, t, mistakes = best_question(X, y)
@@ -379,6 +411,11 @@ def _(p, costs):
     return (p @ costs).argmax(axis=1)
 
 
+@exercise.mistake("You read costs the wrong way round. A row is a truth, and a column an action.")
+def _(p, costs):
+    return cheapest_action(p, costs.T)
+
+
 @exercise.mistake("You left out the extra actions. Every column of costs is a choice.")
 def _(p, costs):
     return cheapest_action(p, costs[:, : len(costs)])
@@ -428,13 +465,13 @@ check("cheapest_action")
 # Two birds each get their probability of being a Chinstrap from five models, fitted on different
 # samples. The first gets 48%, 52%, 50%, 49% and 51%. The second gets 2%, 97%, 50%, 5% and 96%. Both
 # average a half. Which kind of uncertainty does each show, and what would you do about it? What would
-# you have concluded from the second model alone?
+# you have concluded about the second bird if you had fitted only the model that says 97%?
 
 # %% [markdown] tags=["model-answer"]
 # For the first bird, the models agree that such features go with both species. That is aleatoric, so
 # more birds will not help, but a new measurement might. For the second, most models are sure, and they
-# contradict each other. That is epistemic, so collect more birds like it. The second model alone would
-# have called it a Chinstrap at 97%, with no sign that another sample would say the opposite.
+# contradict each other. That is epistemic, so collect more birds like it. That one model alone would
+# have called that bird a Chinstrap at 97%, with no sign that another sample would say the opposite.
 #
 # **Look for:** agreement on a half against disagreement; features against examples; one model hides
 # epistemic uncertainty.

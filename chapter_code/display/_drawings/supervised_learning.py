@@ -33,7 +33,8 @@ def pair_plot(X: Matrix, y: Indices, features: Names, names: Names) -> Figure:
             edges = np.histogram_bin_edges(X[:, row], 16)
             for c in range(len(names)):
                 counts, _ = np.histogram(X[y == c, row], edges)
-                axes.stairs(counts, edges, fill=True, color=COLORS[c], alpha=0.6)
+                axes.stairs(counts, edges, fill=True, color=COLORS[c], alpha=0.2)
+                axes.stairs(counts, edges, color=COLORS[c], linewidth=1.5, zorder=2)
             axes.set_ylabel("penguins")
         else:
             scatter_classes(axes, X[:, [column, row]], y, names, s=14)
@@ -119,6 +120,9 @@ def costs(x: Vector, y: Indices, risk: Callable[[float], float], best: float) ->
     bottom.plot(best, risk(best), "o", color=COLORS[4], markersize=9)
     bottom.set(xlabel="petal width, and the threshold on it (cm)", ylabel="empirical risk")
     bottom.set_ylim(0, 1)
+    if risk(grid[-1]) > 1:
+        note = "higher cuts are\noff the scale"
+        bottom.text(0.98, 0.9, note, ha="right", va="top", color=GREY, transform=bottom.transAxes)
     for axes in (top, bottom):
         axes.axvline(best, color=COLORS[4], linestyle="--", linewidth=1.5)
     return figure
@@ -142,8 +146,11 @@ def votes(X: Matrix, y: Indices, names: Names, birds: pd.DataFrame, shares: pd.D
     scatter_classes(left, X, y, names, alpha=0.6)
     for name, point in birds.iterrows():
         left.scatter(*point, s=150, marker=MARKERS[6], color="black", edgecolors="white")
-        box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1}
-        left.text(point.iloc[0], point.iloc[1] + 3, str(name), ha="center", bbox=box)
+        bill, flipper = point
+        # Each name goes outwards, clear of the clouds.
+        place = (bill, flipper + 7) if flipper > X[:, 1].mean() else (bill + 4, flipper - 20)
+        line = {"arrowstyle": "-", "color": GREY, "shrinkB": 6}
+        left.annotate(str(name), (bill, flipper), place, ha="center", arrowprops=line)
     left.set(xlabel=BILL, ylabel=FLIPPER)
     start = np.zeros(len(shares))
     for name, hatch in zip(names, ("", "///", ".."), strict=True):
