@@ -49,8 +49,8 @@ cars.groupby("origin")["fuel"].agg(["count", "mean"]).round(1)
 # %% [markdown]
 # We need a fair score for each way of preparing the table, and there are too few cars to spare many for
 # a test. So we use **cross-validation**: cut the rows into ten parts, and predict each part with a model
-# that was fitted to the other nine. The score is the **RMSE**, the root of the mean squared error, here
-# in litres. Our model is always `Ridge`, which is linear regression with a penalty on the squared
+# that was fitted to the other nine. The score is chapter 3's RMSE, the root of the mean squared error,
+# here in litres. Our model is always `Ridge`, which is linear regression with a penalty on the squared
 # weights. We keep the penalty tiny.
 #
 # ### A pitfall: numbering the categories
@@ -143,7 +143,7 @@ show_source(cross)
 
 # %% [markdown]
 # Here is the design matrix of four cars: a 1 for the bias, three types, two origins and six pairs. The
-# type varies fastest, so the American pairs come first.
+# type varies fastest, so the American pairs come first. (`np.c_` sets columns side by side.)
 
 # %%
 types, places = ["SUV", "truck", "family"], ["USA", "Japan"]
@@ -173,12 +173,16 @@ show(
     draw.interaction(cars, fitted),
     alt="Heavy cars saved the most fuel. Parallel lines miss that, and the cross fits every mean.",
 )
+cars.pivot_table("weight", "size", "era", observed=True).round().astype(int)  # mean pounds
 
 # %% [markdown]
 # A heavy car of 1980 used between ten and eleven litres, six fewer than one of the early 1970s. The
-# light cars saved little more than two. With a weight for each pair, the model passes through
-# all nine means. But more columns can only fit the training rows better, so we ask cross-validation,
-# with five different shuffles. We also try the same columns on miles per gallon.
+# light cars saved little more than two. Do not give the engines all the credit: the table shows that
+# "heavy" cars also shed some 600 pounds. A bin hides whatever changes inside it.
+#
+# With a weight for each pair, the model passes through all nine means. But more columns can only fit
+# the training rows better, so we ask cross-validation for the RMSE, with five different shuffles. We
+# also try the same columns on miles per gallon.
 
 # %%
 scores = {
@@ -190,7 +194,7 @@ pd.DataFrame(scores).rename_axis("shuffle").round(2)
 
 # %% [markdown]
 # For litres, the cross wins on every shuffle, though modestly: the main effects had done most of the
-# work. For miles per gallon it wins nothing, on the very same cars. One more mile per gallon saves many
+# work. For miles per gallon it loses a little, on the very same cars. One more mile per gallon saves many
 # litres in a thirsty car and few in a thrifty one, so equal steps on one scale are unequal on the other.
 # An interaction belongs to the scale of the label as much as to the features.
 #
@@ -236,7 +240,7 @@ try_on_batch(careful)
 #
 # Here are daily readings of New York's air in 1973. pandas writes `NaN`, "not a number", for a hole. The
 # **missingness mask** $M$ is a matrix of the same shape as the table, with $M_{nd} = 1$ if feature $d$
-# of row $n$ is missing, and 0 if it is there.
+# of row $n$ is missing, and 0 if it is there. The figure lays $M$ on its side, so the days run across.
 
 # %%
 show_source(missing_mask)
@@ -263,7 +267,7 @@ show(draw.mask(M, air), alt="Ozone is missing on most days of June, and now and 
 # | **NMAR**, not missing at random | Heavy birds often kick free of the scales | The missing value itself |
 #
 # MAR is a confusing name. It means random *among the birds with the same flippers*. Write $x$ for the
-# mass, $f$ for the flipper length, and $m$ for the mask of the mass. Then
+# mass, $f$ for the flipper length, and $m$ for the mask of the mass (1 if it is missing). Then
 #
 # $$\text{MCAR: } p(m \mid x, f) = p(m), \qquad \text{MAR: } p(m \mid x, f) = p(m \mid f),$$
 #
@@ -309,7 +313,8 @@ slider(
 # Three birds weigh 3, 4 and 5 kg, and the heaviest escapes. Dropping its row gives a mean of three and a
 # half. Filling its hole with that mean changes nothing. But if we know that it had long flippers, we can
 # guess that it was heavy. That is **regression imputation**: fit a line to the complete rows, and read
-# each missing value off it. scikit-learn's `IterativeImputer` does so.
+# each missing value off it. scikit-learn's `IterativeImputer` does so (`skip_complete` spares it the
+# columns with no holes), while `SimpleImputer` fills in the mean.
 #
 # We hide 40% of the masses 50 times over, at the milder strength 1.5, and note each method's error in
 # the mean mass. The average of those errors is its **bias**. (This is the statisticians' sense of the
@@ -350,6 +355,9 @@ pd.DataFrame({name: runs.mean() for name, runs in errors.items()}).round().astyp
 # - Under **NMAR**, regression helps as far as flippers betray mass. But it learns its line from birds
 #   that are light for their flippers, and far more of the bias stays. More penguins would not cure it.
 #
+# So if the big ones would not stay on the scales, our average penguin comes out nearly 400 g too light,
+# and still over 100 g too light with the flippers' help.
+#
 # ### A pitfall: treating guesses as measurements
 #
 # So under MCAR, may we fill the holes and forget them? Look at the spread of the masses, and at their
@@ -372,10 +380,11 @@ for name, x in {"the truth": mass, **filled}.items():
     print(f"correlation {np.corrcoef(flipper, x)[0, 1]:.2f}")
 
 # %% [markdown]
-# The mean shrinks the spread and weakens the correlation. Regression makes the opposite mistake with the
-# correlation, as all its birds sit exactly on the line. The third panel mends both, by adding noise as
-# large as the line's own errors. Do that several times, repeat your analysis on each table, and the
-# differences show how much the holes matter. This is **multiple imputation**.
+# Imputing the mean shrinks the spread and weakens the correlation. Regression shrinks the spread less,
+# but makes the correlation too strong, as all its guesses sit exactly on the line. The third panel mends
+# both, by adding noise as large as the line's own errors (`sample_posterior`). Do that several times,
+# repeat your analysis on each table, and the differences show how much the holes matter. This is
+# **multiple imputation**.
 #
 # ### The mask is a feature
 #
@@ -415,7 +424,8 @@ ozone_mask.groupby(air["Month"]).mean().round(2).to_frame().T
 # June is nothing like the other months, so these holes are hardly MCAR. But no table can tell MAR from
 # NMAR, because the evidence is exactly what is missing. Perhaps the instrument was away for repair, or
 # perhaps it failed in the worst smog. What we can do is a **sensitivity analysis**: impute as if MAR held,
-# and then ask how the answer would move if the guesses were all too high or too low.
+# and then ask how the answer would move if the guesses were all too high or too low. By how much is a
+# matter of judgement. We try 20 parts per billion, about half the mean.
 
 # %%
 guessed = IterativeImputer(skip_complete=True).fit_transform(air.drop(columns="Day"))[:, 0]

@@ -70,6 +70,11 @@ def _(X):
     return 1 - share_dropped(X)
 
 
+@exercise.mistake("You counted holes, so a row with two of them is lost twice.")
+def _(X):
+    return np.isnan(X).sum() / len(X)
+
+
 # %%
 check("share_dropped")
 
@@ -128,6 +133,11 @@ def _(values, categories):
 @exercise.mistake("A stranger has landed in the last column. As an index, -1 is a real place.")
 def _(values, categories):
     return indicator_columns([v if v in categories else categories[-1] for v in values], categories)
+
+
+@exercise.mistake("Between strings, `in` finds 'van' inside 'minivan'. Compare whole names.")
+def _(values, categories):
+    return np.array([[value in category for category in categories] for value in values], int)
 
 
 # %%
@@ -199,6 +209,13 @@ def _(kind, place, types, origins):
     return crossed_design(kind, place, types, origins)[:, 1:]
 
 
+@exercise.mistake("One stranger has wiped out both blocks. The feature that is listed keeps its 1.")
+def _(kind, place, types, origins):
+    X = crossed_design(kind, place, types, origins)
+    X[[k not in types or p not in origins for k, p in zip(kind, place, strict=True)], 1:] = 0
+    return X
+
+
 # %%
 check("crossed_design")
 
@@ -266,6 +283,16 @@ def _(train, batch):
     return fill_batch(train[~np.isnan(train).any(axis=1)], batch)
 
 
+@exercise.mistake("Here the nan comes from `train`: a plain mean of a column with a hole is nan.")
+def _(train, batch):
+    return np.where(np.isnan(batch), train.mean(axis=0), batch)
+
+
+@exercise.mistake("Those are medians. They are a fair choice too, but here use the means.")
+def _(train, batch):
+    return np.where(np.isnan(batch), np.nanmedian(train, axis=0), batch)
+
+
 # %%
 check("fill_batch")
 
@@ -323,6 +350,12 @@ def _(x, other):
 def _(x, other):
     seen = ~np.isnan(x)
     return np.where(seen, x, other * (other[seen] @ x[seen]) / (other[seen] @ other[seen]))
+
+
+@exercise.mistake("Your line predicts `other` from `x`. Swap its inputs and outputs.")
+def _(x, other):
+    seen = ~np.isnan(x)
+    return np.where(seen, x, np.polyval(np.polyfit(x[seen], other[seen], 1), other))
 
 
 # %%
@@ -384,6 +417,16 @@ def _(x, chance):
     return np.nansum(x / (1 - chance)) / len(x)
 
 
+@exercise.mistake("That is the plain mean of the known values, the same as dropping the rows.")
+def _(x, chance):
+    return np.nanmean(x)
+
+
+@exercise.mistake("Here the nan comes from the holes in `x`. Keep only the known rows.")
+def _(x, chance):
+    return np.average(x, weights=1 / (1 - chance))
+
+
 # %%
 check("reweighted_mean")
 
@@ -398,7 +441,8 @@ check("reweighted_mean")
 # Being a truck adds 6 and being Japanese takes away 2, so it must say 14. A cross gives Japanese trucks a
 # weight of their own, which can supply the missing −4, so all four can be fitted. If none was seen, that
 # column is all zeros in training and the penalty holds its weight at zero. The prediction then comes from
-# the main effects, which is a good reason to keep them beside the cross.
+# the bias and the main effects, which is a good reason to keep them beside the cross. It need not be 14
+# any more, since the three pairs that were seen take over a part of the main effects' work.
 #
 # **Look for:** 14, since the effects add; one weight for each pair; an unseen pair learns nothing.
 
@@ -407,7 +451,8 @@ check("reweighted_mean")
 #
 # A survey asks for age and income. Name the kind of missingness, and say whether the mean of the known
 # incomes is biased, if (a) some pages are lost in the post; (b) young people, who earn less, skip the
-# question more often; (c) at every age, high earners skip it more often. Which can the table tell apart?
+# question more often; (c) at every age, high earners skip it more often. Could you tell
+# which of the three had happened from the returned forms alone?
 
 # %% [markdown] tags=["model-answer"]
 # (a) is MCAR, and the mean is unbiased. (b) is MAR: the mean is too high, and imputing from age can mend

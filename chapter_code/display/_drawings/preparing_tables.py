@@ -11,7 +11,7 @@ from .._style import COLORS, GREY, MARKERS
 
 
 def interaction(cars: pd.DataFrame, predictions: dict[str, Vector]) -> Figure:
-    """Each model's fuel use for each size and era, as lines, over the true means."""
+    """Each model's fuel use for each size and era, as lines, over the observed means."""
     title = "Main effects can only draw parallel lines; the cross lets them close in"
     figure, row = panels(title, len(predictions), sharey=True)
     true = cars.pivot_table("fuel", "era", "size", observed=True)
@@ -23,7 +23,7 @@ def interaction(cars: pd.DataFrame, predictions: dict[str, Vector]) -> Figure:
             axes.plot(eras, true[size], marker, color=color, markersize=8, label=size)
         axes.set(title=f"lines: {name}", xlabel="era")
     row[0].set(ylabel="litres per 100 km")
-    row[-1].legend(title="true means", loc="center left", bbox_to_anchor=(1, 0.5))
+    row[-1].legend(title="mean in\nthe data", loc="center left", bbox_to_anchor=(1, 0.5))
     return figure
 
 
@@ -51,14 +51,15 @@ def holes(flipper: Vector, mass: Vector, columns: dict[str, Vector]) -> Figure:
         for rows, style, who in ((slice(None), "k--", "all"), (seen, "-", "the weighed")):
             line = np.polyval(np.polyfit(flipper[rows], mass[rows], 1), ends)
             axes.plot(ends, line, style, label=f"line through {who}")
-        axes.set(title=f"{name}: mean {mass[seen].mean():.0f} g", xlabel="flipper length (mm)")
+        axes.set_title(f"{name}\nmean of the weighed: {mass[seen].mean():.0f} g")
+        axes.set(xlabel="flipper length (mm)")
     row[0].set(ylabel="mass (g)")
     figure.legend(*row[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return figure
 
 
 def biases(errors: dict[str, pd.DataFrame]) -> Figure:
-    title = "Dropping is safe only under MCAR, and regression cannot mend NMAR"
+    title = "Dropping biases the mean unless MCAR holds, and regression cannot mend NMAR"
     figure, row = panels(title, len(errors), size=(9.2, 3), sharex=True, sharey=True)
     for axes, (name, runs) in zip(row, errors.items(), strict=True):
         axes.axvline(0, color=GREY, linestyle="--", linewidth=1.2)
