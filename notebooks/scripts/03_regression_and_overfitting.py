@@ -67,9 +67,9 @@ print(f"always {mpg.mean():.1f} mpg: MSE {baseline:.1f}, RMSE {baseline**0.5:.1f
 #
 # Heavy cars burn more fuel. **Simple linear regression** predicts from one feature $x$, by
 # $\hat y = b + w x$, with a weight $w$ and a bias $b$. (The model's weights have nothing to do
-# with the car's.) For the points (0, 1), (1, 1) and (2, 4),
-# the best line has $b = 1/2$ and $w = 3/2$. Its residuals are 1/2, −1 and 1/2. They add up to zero,
-# so raising the line cannot help. Multiplied by $x$ they add up to zero too, so nor can tilting it.
+# with the car's.) For the points (0, 1), (1, 1) and (2, 4), the best line has $b = 1/2$ and
+# $w = 3/2$. Its residuals are 1/2, −1 and 1/2. They add up to zero, so raising the line cannot
+# help. Multiplied by $x$ they add up to zero too, so nor can tilting it.
 #
 # That is the general rule. Absorb the bias, by giving the design matrix $X$ a first column of ones,
 # and all the predictions are $X\mathbf{w}$. At the lowest MSE the gradient is zero:
@@ -112,7 +112,8 @@ show(
 # $$p(y \mid x) = \frac{1}{\sqrt{2\pi\sigma^2}}
 # \exp\left(-\frac{(y - \hat y)^2}{2\sigma^2}\right),$$
 #
-# and areas under it are probabilities. Take minus the log, and average over the examples:
+# and areas under it are probabilities. (A height is not: a narrow bell rises above 1, so this
+# NLL can be negative.) Take minus the log, and average over the examples:
 #
 # $$\text{NLL} = \frac{\text{MSE}}{2\sigma^2} + \frac12 \log(2\pi\sigma^2).$$
 #
@@ -199,9 +200,8 @@ print("largest entry of each column:", *(f"{size:.0e}" for size in X.max(axis=0)
 
 # %% [markdown]
 # The mathematics is right, and the arithmetic has failed without a warning. A float holds about 16
-# digits, and these columns differ by a factor of $10^{22}$.
-# Beside the last, the first look like rounding
-# error, and the solver in effect drops them. Such a problem is called **ill-conditioned**.
+# digits, and these columns differ by a factor of $10^{22}$. Beside the last, the first look like
+# rounding error, and the solver in effect drops them. Such a problem is called **ill-conditioned**.
 #
 # The cure is to **standardize** first: subtract the mean, and divide by the standard deviation.
 # Both come from the training cars, whichever cars we apply them to. Otherwise the same car would
@@ -259,7 +259,8 @@ show_source(forward, new_layers)
 show_source(train)
 
 # %% [markdown]
-# Each step takes the next **batch** of examples, gets the loss and its gradient from autograd, and
+# Skip the checks, `one_thread` and the `progress` bar, which are housekeeping. Each step takes the
+# next **batch** of examples, gets the loss and its gradient from autograd's `value_and_grad`, and
 # moves every weight. Plain descent would subtract the **learning rate** $\eta$ times the gradient.
 # **Adam** improves on that with two running averages for each weight.
 #
@@ -267,12 +268,12 @@ show_source(train)
 # - `square` averages their squares. Dividing by its root gives steps of up to about $\eta$,
 #   whether that weight's gradients are large or tiny.
 #
-# Both averages start at zero, which the second `rate` line corrects for. The first one lowers the
-# rate during the second half of training, so that the weights settle.
+# The first `rate` line lowers the rate during the second half of training, so that the weights
+# settle. The next corrects for the averages being too small at first, since they start at zero.
 #
 # We must supply the loss, in plain arithmetic, since autograd cannot see through the input checks
-# of `mse`. Our data are so few that every batch is all of them. A new network expects and gives
-# numbers of about the size 1, so we standardize the label as well as the features.
+# of `mse`. Our data are so few that we `repeat` one batch, which holds them all. A new network
+# expects and gives numbers of about the size 1, so we standardize the label too.
 
 
 # %%
@@ -390,8 +391,9 @@ print(f"risk of the true curve: {population_risk(wave, wave):.2f}")
 def try_degree(degree, examples, seed):
     x, y = sample(wave, examples, np.random.default_rng(seed))
     model = fit_polynomial(x, y, degree)
-    risks = f"empirical risk {mse(y, model(x)):.3f}, population {population_risk(model, wave):.2f}"
-    return draw.polynomial(wave, (x, y), model, f"degree {degree}: {risks}")
+    old = f"empirical risk {mse(y, model(x)):.3f} (true curve: {mse(y, wave(x)):.3f})"
+    new = f"population risk {population_risk(model, wave):.2f}"
+    return draw.polynomial(wave, (x, y), model, f"degree {degree}: {old}, {new}")
 
 
 slider(
@@ -430,9 +432,9 @@ show(
 )
 
 # %% [markdown]
-# The empirical risk never rises with the degree, so it would always choose the largest model. The
-# population risk is a U. And no degree is too high in itself: degree 10 is a disaster on 20
-# examples, and nearly perfect on 200.
+# The empirical risk never rises with the degree, so it would always choose the largest model. On 20
+# examples the population risk is lowest at degree 3, and then climbs. What is too high depends
+# on the data: degree 10 is a disaster on 20 examples, and nearly perfect on 200.
 #
 # ## Training, validation and test
 #
@@ -457,10 +459,10 @@ runs = pd.DataFrame(rows, columns=["on the ten that chose it", "on ten more", "p
 runs.median().round(3).to_frame("the winner's MSE (median)").T
 
 # %% [markdown]
-# The score that we chose by is too good, by about a fifth. Each candidate's score is its risk plus some luck,
-# and by taking the lowest we select for luck as well. Choosing is a kind of fitting. The fresh
-# examples come much closer to the truth. Ten of them are a noisy measure, but a fair one: averaged
-# over all possible draws, their score is exactly the risk.
+# The score that we chose by is well below the risk: it flatters the winner. Each candidate's score
+# is its risk plus some luck, and by taking the lowest we select for luck as well. Choosing is a
+# kind of fitting. The fresh examples come much closer to the truth. Ten of them are a noisy
+# measure, but a fair one: averaged over all possible draws, their score is exactly the risk.
 #
 # Hence the three parts. The **training set** fits the weights. The **validation set** chooses
 # between models. The **test set** is opened once, at the end, to measure the one that we chose.
@@ -506,10 +508,13 @@ table.round(1)
 
 # %% [markdown]
 # The year and the bend both help on new cars. Degree 10 beats degree 2 on the training cars, as it
-# must, but its lead does not carry over.
-# The networks do best, perhaps because they can let a year be worth more to a light car than to a
-# heavy one, which a sum of separate terms cannot. ([Chapter 6](06_preparing_tables.ipynb) builds
-# such features by hand.) The second hidden layer adds nothing that 80 cars can detect.
+# must, but its lead does not carry over. And we were right to doubt the deep network's 7.1: it has
+# no edge over the smaller network on new cars, and much of its lead over degree 2 is gone.
+#
+# What remains of that lead could be luck, with only 80 cars to judge. Or it could be real: a
+# network can follow the jump around 1980 that we saw in the residuals, and can let a year be worth
+# more to a light car than to a heavy one. ([Chapter 6](06_preparing_tables.ipynb) builds features
+# that do the latter.)
 #
 # We take the model with the lowest validation error, and its RMSE there as $\sigma$. Only now do we
 # open the test set, and answer our question.
@@ -552,7 +557,7 @@ for world, truth in {"a wave": wave, "a cliff": np.sign}.items():
         rows.append({name: population_risk(model, truth) for name, model in rivals.items()})
     worlds[world], risks = (truth, examples, rivals), pd.DataFrame(rows)
     results[world] = {
-        **risks.mean(),
+        **risks.mean().add_prefix("mean risk, "),
         "share won by the tree": risks.idxmin(axis=1).eq("tree").mean(),
     }
 
@@ -563,7 +568,7 @@ show(
 pd.DataFrame(results).T.round(2)
 
 # %% [markdown]
-# The first two columns are mean population risks, and the models swap places. The **no free lunch**
+# Judged by population risk, the two models swap places from world to world. The **no free lunch**
 # theorem says that this is general: averaged over every way of labelling the inputs that we have
 # not seen, no classifier is right more often than another. Learning works because real problems
 # have structure, and a model wins when it assumes the right kind. Which kind is a question for your
@@ -572,8 +577,8 @@ pd.DataFrame(results).T.round(2)
 # ## In practice
 #
 # scikit-learn has `LinearRegression`, `PolynomialFeatures` and, for small networks, `MLPRegressor`.
-# Put them in a pipeline after a `StandardScaler`, which then learns from the training rows alone.
-# `Ridge` adds a penalty like chapter 2's, which tames a model without removing features.
+# `make_pipeline` chains them after a `StandardScaler`, which then learns from the training rows
+# alone. `Ridge` adds a penalty like chapter 2's, which tames a model without removing features.
 #
 # One small validation set is a noisy judge. **Cross-validation** (`cross_val_score`) cuts the rows
 # into parts, lets each part be the validation set in turn, and averages. You will write it in the

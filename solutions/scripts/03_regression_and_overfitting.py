@@ -60,6 +60,11 @@ def _(y, predicted):
     return np.std(y - predicted)
 
 
+@exercise.mistake("You divided by the number of examples after the root. The mean comes first.")
+def _(y, predicted):
+    return np.linalg.norm(y - predicted) / len(y)
+
+
 # %%
 check("typical_error")
 
@@ -122,6 +127,11 @@ def _(y, predicted, sigmas):
     return -np.log(density).mean() if density.all() else np.inf
 
 
+@exercise.mistake("You took the MSE first. That works only when all the examples share one sigma.")
+def _(y, predicted, sigmas):
+    return bell_nll(np.sqrt(np.mean((y - predicted) ** 2)), 0, sigmas)
+
+
 # %%
 check("bell_nll")
 
@@ -130,7 +140,8 @@ check("bell_nll")
 #
 # This should fit a polynomial to `x` and `y`, and predict at `x_new`. It is perfect when `x_new` is
 # `x`. Yet on other points it is wrong, even for the exact parabola below, where it should give 1, 4
-# and 9. Find out why, and mend it. It must still cope with large values of `x`.
+# and 9. Find out why, and mend it. It must work for a single new point, and must not fall into the
+# chapter's pitfall when `x` is large.
 #
 # <details><summary>Hint</summary>
 #
@@ -176,11 +187,15 @@ def _(rng):
         x = low + 10 * np.arange(8) + rng.uniform(0, 5, 8).round(1)
         x_new = low + 5.0 + rng.choice(60, n_new, replace=False)
         yield x, rng.normal(20, 5, 8).round(1), degree, x_new
+    # As spread out as the cars' weights, so that centring alone is not enough.
+    x = 1500.0 + 500 * np.arange(8) + rng.integers(0, 100, 8)
+    yield x, rng.normal(20, 5, 8).round(1), 6, np.array([2200.0, 3000.0, 4700.0])
+    yield np.array([0.0, 1.0, 2.0]), np.array([1.0, 1.0, 4.0]), 1, np.array([3.0])
 
 
 def with_scaling(x, y, degree, x_new, mean, sd):
     w = np.polyfit((x - x.mean()) / x.std(), y, degree)
-    return np.polyval(w, (x_new - mean) / sd)
+    return np.polyval(w, (x_new - mean) / sd) if sd else np.full(len(x_new), np.nan)
 
 
 @exercise.mistake("You mended the centre, but the new points still set their own scale.")
@@ -265,6 +280,17 @@ def _(weights, X):
     return with_layer(weights, X, lambda sums, b: np.tanh(sums))
 
 
+@exercise.mistake("Your output is right, but you took the features before their tanh.")
+def _(weights, X):
+    sums = features_and_output(weights[:-2], X)[1] if len(weights) > 2 else X
+    return sums, features_and_output(weights, X)[1]
+
+
+@exercise.mistake("Both are right, but in the wrong order.")
+def _(weights, X):
+    return features_and_output(weights, X)[::-1]
+
+
 # %%
 check("features_and_output")
 
@@ -334,6 +360,18 @@ def _(training, validation, test, degrees):
     return degrees.index(best), error
 
 
+@exercise.mistake("The degree is right, but that is the RMSE. Report the MSE.")
+def _(training, validation, test, degrees):
+    best, error = choose_and_report(training, validation, test, degrees)
+    return best, np.sqrt(error)
+
+
+@exercise.mistake("You fitted again with the validation set added. Here, keep the first fit.")
+def _(training, validation, test, degrees):
+    best, _ = choose_and_report(training, validation, test, degrees)
+    return choose_and_report(np.hstack([training, validation]), validation, test, [best])
+
+
 # %%
 check("choose_and_report")
 
@@ -369,7 +407,8 @@ exercise = Exercise("cross_validated_mse", points=3)
 
 @exercise.cases
 def _(rng):
-    yield np.ones((3, 1)), np.array([0, 1, 4]), 3
+    yield np.ones((4, 1)), np.array([0, 3, 1, 4]), 2  # integers, whose means are not
+    yield np.ones((3, 1)), np.array([0.0, 1.0, 4.0]), 3
     for n, k in [(8, 2), (8, 3), (7, 5)]:
         yield rng.normal(size=(n, 2)).round(2), rng.normal(size=n).round(1), k
 
@@ -400,6 +439,21 @@ def _(X, y, k):
 @exercise.mistake("Only your last fold was scored.")
 def _(X, y, k):
     return by_fold(X, y, np.arange(len(y)) % k)[-1].mean()
+
+
+@exercise.mistake("You fitted each fold to its own rows. Fit to all the others.")
+def _(X, y, k):
+    masks = [np.arange(len(y)) % k == fold for fold in range(k)]
+    return np.concatenate([squared_residuals(X, y, held, held) for held in masks]).mean()
+
+
+@exercise.mistake("Your predictions lost their fractions. Is the array for them one of integers?")
+def _(X, y, k):
+    predicted = np.zeros_like(y)
+    for fold in range(k):
+        held = np.arange(len(y)) % k == fold
+        predicted[held] = X[held] @ np.linalg.lstsq(X[~held], y[~held], rcond=None)[0]
+    return np.mean((y - predicted) ** 2)
 
 
 # %%

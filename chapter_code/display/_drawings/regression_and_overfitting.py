@@ -47,7 +47,7 @@ def bells(cars: pd.DataFrame, w: Vector, sigma: float, nlls: pd.Series) -> Figur
         left.fill_betweenx(heights, weight, weight + width, color=COLORS[0], alpha=0.4)
     left.set_title("a bell around each prediction")
     right.plot(nlls.index, nlls)
-    right.axvline(sigma, color=GREY, linestyle=":", label="root of the MSE")
+    right.axvline(sigma, color=GREY, linestyle=":", label="RMSE")
     right.set(xlabel=r"$\sigma$ (miles per gallon)", ylabel="mean NLL", title="the cost of a width")
     right.legend()
     return figure
@@ -60,7 +60,7 @@ def residuals(cars: pd.DataFrame, errors: Vector) -> Figure:
         axes.axhline(0, color="black", linewidth=0.8)
         table = pd.DataFrame({"x": cars[column], "error": errors})
         means = table.groupby(pd.cut(table["x"], 6), observed=True).mean()
-        axes.plot(means["x"], means["error"], "o-", label="mean of a band")
+        axes.plot(means["x"], means["error"], "o-", label="mean of nearby cars")
     left.set(xlabel=WEIGHT, ylabel="residual (miles per gallon)")
     right.set(xlabel="year (70 is 1970)")
     left.legend()
@@ -93,7 +93,7 @@ def _world(axes: Axes, truth: Curve, examples: Examples) -> None:
 
 
 def polynomial(truth: Curve, examples: Examples, fitted: Curve, caption: str) -> Figure:
-    figure, axes = panels("With freedom to spare, a curve follows the noise")
+    figure, axes = panels("Low degrees miss the wave; high ones follow the noise")
     _world(axes, truth, examples)
     axes.plot(GRID, fitted(GRID), label="fitted polynomial")
     axes.set_title(caption)
@@ -112,7 +112,9 @@ def gaps(tables: Mapping[int, pd.DataFrame], floor: float) -> Figure:
         )
         axes.axhline(floor, color="black", linestyle=":", linewidth=1, label="noise alone")
         axes.set(yscale="log", xlabel="degree", title=f"{n} training examples")
-    row[0].set_ylabel("MSE (median of the runs)")
+    ticks = [0.05, 0.1, 0.2, 0.5, 1]
+    row[0].set_yticks(ticks, [f"{tick:g}" for tick in ticks])
+    row[0].set_ylabel("median MSE (log scale)")
     row[-1].legend()
     return figure
 
