@@ -5,6 +5,7 @@ import importlib
 import os
 import tempfile
 from collections.abc import Generator
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,6 +17,7 @@ Report = TypeVar("Report", pytest.TestReport, pytest.CollectReport)
 # A learner's answers must never fail the tests, and importing a twin would run its chapter.
 collect_ignore = ["exercises", "benchmarks", "tools"]
 NEVER_COLLECTED = {"scripts", ".ipynb_checkpoints", ".backups"}
+FRAMEWORKS = ("torch", "tensorflow")
 SHARED_NEWSGROUPS = Path(__file__).parents[1] / "shared/data/20news/20news-bydate.tar.gz"
 
 # Every kernel under test runs this first. It raises RuntimeError because libraries catch
@@ -100,6 +102,9 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
     for item in items:
         needs_it = item.path.name == "newsgroups.ipynb" or item.get_closest_marker("newsgroups")
         if needs_it and (reason := why_no_newsgroups()):
+            item.add_marker(pytest.mark.skip(reason=reason))
+        if item.path.name == "frameworks.ipynb" and not all(map(find_spec, FRAMEWORKS)):
+            reason = "needs PyTorch and TensorFlow: `python tools/portability.py --case frameworks`"
             item.add_marker(pytest.mark.skip(reason=reason))
 
 

@@ -67,10 +67,10 @@ def run() -> Iterator[Result]:
     reviews = [list(map(sys.intern, tokenize(text))) for text in load_imdb(duplicates=True)[0]]
     yield from compare("negative, 2 threads", SkipGram(n_threads=2, random_state=0), reviews, 1.5)
     yield from compare("negative", SkipGram(random_state=0), reviews, 2)
-    tree = SkipGram(objective="hierarchical", n_epochs=2, random_state=0)
-    yield from compare("hierarchical, 2 epochs", tree, reviews, 1)
+    tree = SkipGram(objective="hierarchical", random_state=0)
+    yield from compare("hierarchical", tree, reviews, 1)
 
     once = SkipGram(n_epochs=1, random_state=0)
     few, many = partial(once.fit, reviews[:2500]), partial(once.fit, reviews)
-    short, long = timed_in_turns(few, many, repeats=1)
+    short, long = timed_in_turns(few, many, repeats=3)
     yield Result("time for ten times the tokens", long / short, "x", at_most=12)

@@ -41,10 +41,10 @@ def find_program(*names: str) -> str:
     raise FileNotFoundError(f"this case needs {' or '.join(names)} on the PATH")
 
 
-def in_conda(arguments: list[str]) -> None:
-    """Run Python in the environment that environment.yml describes."""
+def in_conda(name: str, arguments: list[str]) -> None:
+    """Run Python in the environment that the file of this name describes."""
     conda = find_program("micromamba", "mamba", "conda")
-    prefix, spec = ENVS / "conda", ROOT / "environment.yml"
+    prefix, spec = ENVS / name, ROOT / f"{name}.yml"
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     # The install is editable, so it also depends on where the checkout is.
     digest = hashlib.sha256(spec.read_bytes() + f"{project}{ROOT}".encode()).hexdigest()
@@ -79,12 +79,13 @@ def here(variables: dict[str, str], arguments: list[str]) -> None:
 
 
 CASES: dict[str, Callable[[list[str]], None]] = {
-    "conda": in_conda,
+    "conda": partial(in_conda, "environment"),
     "python3.11": partial(in_python, "3.11"),
     "python3.13": partial(in_python, "3.13"),
     "one-thread": partial(here, dict.fromkeys(THREAD_VARIABLES, "1")),
     "two-threads": partial(here, dict.fromkeys(THREAD_VARIABLES, "2")),
     "generic-cpu": partial(here, {"NUMBA_CPU_NAME": "generic"}),
+    "frameworks": partial(in_conda, "environment-frameworks"),
 }
 
 
@@ -113,9 +114,13 @@ def main(argv: list[str] | None = None) -> int:
 
     verdicts = {}
     for case in args.case or CASES:
+        # One notebook needs PyTorch and TensorFlow, and one case has them.
+        paths = [path for path in notebooks if (path.stem == "frameworks") == (case == "frameworks")]
+        if not paths:
+            continue
         print(f"\n== {case}", flush=True)
         try:
-            CASES[case](["-m", "pytest", "-q", "--no-skips", *map(str, notebooks)])
+            CASES[case](["-m", "pytest", "-q", "--no-skips", *map(str, paths)])
             verdicts[case] = "passed"
         except subprocess.CalledProcessError:
             verdicts[case] = "FAILED"

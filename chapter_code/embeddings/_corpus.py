@@ -61,7 +61,8 @@ def number_tokens(sentences: Iterable[Iterable[str]], min_count: int) -> Corpus:
         check_tokens(sentence)
         stream.extend(map(number.__getitem__, sentence))
         stream.append(END)
-    words, tokens = list(number), np.frombuffer(stream, np.intc)
+    words = list(number)
+    tokens: Indices = np.frombuffer(stream, np.intc)
     if wrong := [word for word in words if not isinstance(word, str)]:
         raise TypeError(f"Every token must be a string, but one is {wrong[0]!r}")
 

@@ -68,7 +68,7 @@ class Tree:
     values: Vector
 
     def predict(self, bins: Matrix) -> Vector:
-        rows = [np.arange(len(bins))]
+        rows: list[Indices] = [np.arange(len(bins))]
         for leaf, feature, last_bin, _ in self.cuts:
             rows[leaf], right = divide(bins, rows[leaf], feature, last_bin)
             rows.append(right)

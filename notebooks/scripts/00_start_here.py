@@ -2,7 +2,8 @@
 # # Other Forms of Learning
 #
 # This is a book that you run. Part I lays the foundations of machine learning. Part II turns to
-# tasks that a first course often only names, such as learning a distance. Each method is written
+# tasks that a first course often only names: learning a distance, an order, a taste, and the
+# meanings of words. Each method is written
 # out in code that you can read, and is then trained on real data, on your own machine and offline.
 #
 # It is an independent companion to two texts, which you do not need to own: chapter 1 of Kevin
@@ -11,30 +12,62 @@
 #
 # ## Contents
 #
-# | Chapter | The question | Practice |
-# |---|---|---|
-# | **Part I. Foundations** | | |
-# | [2. Softmax and negative log likelihood](02_softmax_and_nll.ipynb) | How can a model say how sure it is? | [exercises](../exercises/02_softmax_and_nll.ipynb), [solutions](../solutions/02_softmax_and_nll.ipynb) |
-# | [7. Preparing text](07_preparing_text.ipynb) | How does a review become a row of numbers? | [exercises](../exercises/07_preparing_text.ipynb), [solutions](../solutions/07_preparing_text.ipynb) |
-# | **Part II. Other forms of learning** | | |
-# | [8. Metric learning](08_metric_learning.ipynb) | What should "similar" mean? | [exercises](../exercises/08_metric_learning.ipynb), [solutions](../solutions/08_metric_learning.ipynb) |
-# | [9. Online metric learning](09_online_metric_learning.ipynb) | Can a distance be learned from a stream of hints? | [exercises](../exercises/09_online_metric_learning.ipynb), [solutions](../solutions/09_online_metric_learning.ipynb) |
-# | [10. Learning to rank](10_learning_to_rank.ipynb) | Which ten should come first? | [exercises](../exercises/10_learning_to_rank.ipynb), [solutions](../solutions/10_learning_to_rank.ipynb) |
-# | [11. Recommender systems](11_recommender_systems.ipynb) | Which film should you see next? | [exercises](../exercises/11_recommender_systems.ipynb), [solutions](../solutions/11_recommender_systems.ipynb) |
-# | [12. Factorization machines and autoencoders](12_factorization_machines_and_autoencoders.ipynb) | What helps a film that nobody has rated? | [exercises](../exercises/12_factorization_machines_and_autoencoders.ipynb), [solutions](../solutions/12_factorization_machines_and_autoencoders.ipynb) |
-# | [13. Word embeddings](13_word_embeddings.ipynb) | Can a machine learn what words mean by reading? | [exercises](../exercises/13_word_embeddings.ipynb), [solutions](../solutions/13_word_embeddings.ipynb) |
-# | **Extras**, which need more than the default install | | |
-# | [Newsgroups](extras/newsgroups.ipynb) | Is a gain of 30 points too good to be true? | |
+# | Chapter | The question | Read first | Minutes | Practice |
+# |---|---|---|---|---|
+# | **Part I. Foundations** | | | | |
+# | [1. Supervised learning](01_supervised_learning.ipynb) | What does it mean to learn from examples? |  | 30 | [exercises](../exercises/01_supervised_learning.ipynb), [solutions](../solutions/01_supervised_learning.ipynb) |
+# | [2. Softmax and negative log likelihood](02_softmax_and_nll.ipynb) | How can a model say how sure it is? | 1 | 30 | [exercises](../exercises/02_softmax_and_nll.ipynb), [solutions](../solutions/02_softmax_and_nll.ipynb) |
+# | [3. Regression and overfitting](03_regression_and_overfitting.ipynb) | When is a better fit a worse model? | 1, 2 | 35 | [exercises](../exercises/03_regression_and_overfitting.ipynb), [solutions](../solutions/03_regression_and_overfitting.ipynb) |
+# | [4. Unsupervised learning](04_unsupervised_learning.ipynb) | What can be learned with no labels? | 2, 3 | 40 | [exercises](../exercises/04_unsupervised_learning.ipynb), [solutions](../solutions/04_unsupervised_learning.ipynb) |
+# | [5. Reinforcement learning](05_reinforcement_learning.ipynb) | How do you learn from a rare reward? | 1 | 30 | [exercises](../exercises/05_reinforcement_learning.ipynb), [solutions](../solutions/05_reinforcement_learning.ipynb) |
+# | [6. Preparing tables](06_preparing_tables.ipynb) | What about categories, and gaps? | 3 | 30 | [exercises](../exercises/06_preparing_tables.ipynb), [solutions](../solutions/06_preparing_tables.ipynb) |
+# | [7. Preparing text](07_preparing_text.ipynb) | How does a review become a row of numbers? | 2 | 35 | [exercises](../exercises/07_preparing_text.ipynb), [solutions](../solutions/07_preparing_text.ipynb) |
+# | **Part II. Other forms of learning** | | | | |
+# | [8. Metric learning](08_metric_learning.ipynb) | What should "similar" mean? | 2 | 35 | [exercises](../exercises/08_metric_learning.ipynb), [solutions](../solutions/08_metric_learning.ipynb) |
+# | [9. Online metric learning](09_online_metric_learning.ipynb) | Can a distance be learned from a stream of hints? | 8 | 40 | [exercises](../exercises/09_online_metric_learning.ipynb), [solutions](../solutions/09_online_metric_learning.ipynb) |
+# | [10. Learning to rank](10_learning_to_rank.ipynb) | Which ten should come first? | 1, 2, 3 | 45 | [exercises](../exercises/10_learning_to_rank.ipynb), [solutions](../solutions/10_learning_to_rank.ipynb) |
+# | [11. Recommender systems](11_recommender_systems.ipynb) | Which film should you see next? | 3, 8, 10 | 35 | [exercises](../exercises/11_recommender_systems.ipynb), [solutions](../solutions/11_recommender_systems.ipynb) |
+# | [12. Factorization machines and autoencoders](12_factorization_machines_and_autoencoders.ipynb) | Can one model use all that we know? | 3, 11 | 35 | [exercises](../exercises/12_factorization_machines_and_autoencoders.ipynb), [solutions](../solutions/12_factorization_machines_and_autoencoders.ipynb) |
+# | [13. Word embeddings](13_word_embeddings.ipynb) | Can a machine learn what words mean by reading? | 2, 7, 8 | 35 | [exercises](../exercises/13_word_embeddings.ipynb), [solutions](../solutions/13_word_embeddings.ipynb) |
+# | **Extras**, which need more than the default install | | | | |
+# | [Frameworks](extras/frameworks.ipynb) | Do PyTorch and TensorFlow compute what we did? | 2, 3, 7 | 10 | |
+# | [Newsgroups](extras/newsgroups.ipynb) | Is a gain of 30 points too good to be true? | 9 | 10 | |
+#
+# The minutes are a rough guide to reading; allow an hour or two more for a chapter's exercises. At the
+# back are a [glossary](glossary.ipynb) and [further reading](further_reading.ipynb).
 #
 # ## What to know first
 #
 # You need some Python (functions, loops, lists and dicts) and NumPy arrays. From mathematics you
-# need matrix products, derivatives, logarithms, and what a probability is. The rest is explained
-# where it is used.
+# need matrix products, derivatives, logarithms, and what a probability is. The
+# [primer](primer.ipynb) covers gradients and eigenvalues, and how to read the two libraries that we
+# use for speed and for derivatives. The rest is explained where it is used.
+#
+# ## Notation
+#
+# Vectors are bold, matrices are capitals, and a hat marks a prediction. A few letters have a second
+# meaning in a famous formula. The chapter then says so.
+#
+# | Symbol | Meaning | In code |
+# |---|---|---|
+# | $N$, $D$, $C$ | The numbers of examples, features and classes | `N`, `D`, `C` |
+# | $X$ | The $N \times D$ table of features, one example a row | `X` |
+# | $\mathbf{x}$, $y$, $\hat y$ | One example, its label, and the prediction for it | `x`, `y`, `predicted` |
+# | $\mathbf{w}$, $W$, $b$ | Weights, and a bias | `w`, `W`, `b` |
+# | $\theta$ | All the parameters of a model | `weights` |
+# | $\mathbf{z}$ | A vector that is not observed: latent in chapter 4, a difference in chapter 9 | `z` |
+# | $p(y \mid \mathbf{x})$ | The probability of $y$, given $\mathbf{x}$ | `p` |
+# | $\sigma$ | A standard deviation | `sigma` |
+# | $\lambda$ | The strength of a penalty on large weights | `penalty` |
+# | $\eta$ | The learning rate, or step size | `learning_rate`, `rate`, `eta` |
+# | $k$ | A small number that we choose: of neighbours, factors or places | `k` |
+# | $A$ | The matrix of a learned distance | `A` |
+# | $\mathbf{u}^\top \mathbf{v}$, $\Vert \mathbf{v} \Vert$ | A dot product, and a vector's length | `u @ v`, `np.linalg.norm(v)` |
+# | $\log$, $\ln$ | The natural logarithm | `np.log` |
 #
 # ## How to read a chapter
 #
-# A chapter takes about half an hour. Its results are already on the page, but its sliders come to
+# A chapter's results are already on the page, but its sliders come to
 # life only when you run it. Click a cell and press **Shift+Enter** to run it and move on, or choose
 # **Run ▸ Run All Cells**. Try that on this cell.
 

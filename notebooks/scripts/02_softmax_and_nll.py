@@ -11,8 +11,8 @@
 # - compute both without overflow;
 # - train a classifier of handwritten digits, and check it against scikit-learn.
 #
-# You need NumPy arrays, `exp` and `log`, and the idea of a gradient: the direction in which a
-# function rises fastest.
+# You need [chapter 1](01_supervised_learning.ipynb), `exp` and `log`, and the idea of a gradient,
+# which the [primer](primer.ipynb) explains.
 
 # %%
 import numpy as np
@@ -456,4 +456,4 @@ outcomes.groupby(band, observed=True).agg(
 # Now try the [exercises](../exercises/02_softmax_and_nll.ipynb), and then compare with the
 # [solutions](../solutions/02_softmax_and_nll.ipynb).
 #
-# Next: [8. Metric learning](08_metric_learning.ipynb) · [Contents](00_start_here.ipynb)
+# Next: [3. Regression and overfitting](03_regression_and_overfitting.ipynb) · [Contents](00_start_here.ipynb)

@@ -128,7 +128,7 @@ for documents in (pets, pets[::-1]):
 # The ones in the fraction act as an extra document that holds every word, so we never divide by
 # zero. The last one keeps a word that is everywhere from vanishing. Here "the" and "on" get
 # $\ln 1 + 1 = 1$, and "cat" gets $\ln \frac32 + 1$, or about 1.4. Finally we scale each row to
-# length 1, so that long and short documents can be compared.
+# Euclidean length 1 (its squares add up to 1), so that long and short documents can be compared.
 
 # %%
 show_source(idf, tf_idf)
@@ -169,7 +169,7 @@ print(*(f"idf of {w}: {weights[vocabulary.index(w)]:.1f}" for w in ("the", "awfu
 # %% [markdown]
 # Logistic regression gives each word a weight, and adds up the evidence. With more words than
 # reviews it needs a penalty $\lambda$ on large weights, which we choose on the validation set for
-# each kind of feature. (scikit-learn asks for `C`, which is $1 / \lambda$.) The baseline always
+# each kind of feature. (scikit-learn asks for `C`, which is $1 / (\lambda N)$, as in chapter 2.) The baseline always
 # gives the commoner label.
 
 # %%
@@ -302,7 +302,9 @@ print("slower:", tiny.encode("slower"), [tiny.vocabulary_[t] for t in tiny.encod
 #    negated, that is the commonest pair.
 #
 # The code holds token number `t` as the character `chr(t)`, so a chunk is a string, and so is a
-# pair.
+# pair; `pairs(chunk)` lists them. When a pair's count falls, its entry in the heap is left as it is.
+# `commonest` notices that an entry is out of date when it comes to the top, and puts it back with the
+# true count.
 
 # %%
 show_source(_merges.learn_merges, _merges.commonest)
@@ -411,7 +413,7 @@ show_source(ngrams, NGramCounts.probability)
 
 # %% [markdown]
 # We count 1,500 reviews, with UNK for all but 2,000 words. The score is the mean of $-\ln p$ over
-# the tokens of held-out reviews: the NLL per token. We choose $\alpha$ on validation reviews.
+# the tokens of 100 held-out reviews: the NLL per token. We choose $\alpha$ on validation reviews.
 
 # %%
 common = build_vocabulary(tokens["train"][:1500], max_words=2000)
@@ -482,8 +484,9 @@ table = {
 pd.DataFrame(table, sources).round(2)
 
 # %% [markdown]
-# The longer context translates its three lessons perfectly, and fails on "a dog", which you can
-# work out from those same lessons. Counting cannot share what it learns between different contexts.
+# The longer context translates its three lessons perfectly, and fails on "a dog". It has never
+# seen the context "a dog =", so it falls back on "dog =", and is sure of "le chien". You can work out
+# the right answer from those same lessons. Counting cannot share what it learns between different contexts.
 # Real seq2seq models keep this formula, the NLL and often byte-pair tokens, and replace the table
 # of counts with a neural network.
 #

@@ -12,7 +12,8 @@
 # - learn that matrix from labels, with LDA and with LMNN;
 # - judge when a learned distance helps classification and clustering, and when scaling is enough.
 #
-# You need matrix products, and gradient descent from [chapter 2](02_softmax_and_nll.ipynb).
+# You need gradient descent from [chapter 2](02_softmax_and_nll.ipynb). The [primer](primer.ipynb)
+# explains eigenvalues.
 
 # %%
 import numpy as np

@@ -11,8 +11,9 @@
 # - train a ranker on single documents, on pairs (RankNet) and on whole lists (LambdaMART);
 # - build a ranking task whose features do not give away its answers, and put intervals on the result.
 #
-# You need the cross-entropy of [chapter 2](02_softmax_and_nll.ipynb). It helps to have met a decision
-# tree and a small neural network.
+# You need the cross-entropy of [chapter 2](02_softmax_and_nll.ipynb), the decision trees of
+# [chapter 1](01_supervised_learning.ipynb), and the small networks of
+# [chapter 3](03_regression_and_overfitting.ipynb).
 
 # %%
 import numpy as np

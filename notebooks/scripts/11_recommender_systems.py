@@ -11,7 +11,8 @@
 # - factorize a matrix that is nearly all holes, and get a list of your own from it.
 #
 # You need NDCG from [chapter 10](10_learning_to_rank.ipynb), the cosine from
-# [chapter 8](08_metric_learning.ipynb), and linear regression.
+# [chapter 8](08_metric_learning.ipynb), and the linear regression of
+# [chapter 3](03_regression_and_overfitting.ipynb).
 
 # %%
 import numpy as np

@@ -12,7 +12,8 @@
 # - train a network to restore hidden likes, and choose among eight recommenders.
 #
 # You need [chapter 11](11_recommender_systems.ipynb), the softmax of
-# [chapter 2](02_softmax_and_nll.ipynb), and the idea of a neural network.
+# [chapter 2](02_softmax_and_nll.ipynb), and the networks of
+# [chapter 3](03_regression_and_overfitting.ipynb).
 
 # %%
 from itertools import combinations

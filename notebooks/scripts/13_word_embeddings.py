@@ -289,7 +289,9 @@ word_box(vectors, start="he his she")
 unique = pd.Series(texts).drop_duplicates().index[:9000]
 counts = bag_of_words([reviews[i] for i in unique], vectors.words)
 sparse_rows, y = tf_idf(counts, idf(counts), sublinear=True), liked[unique]
-dense_rows = scale(normalize(sparse_rows @ vectors.matrix.astype(float))) / np.sqrt(64)  # length about 1
+dense_rows = scale(normalize(sparse_rows @ vectors.matrix.astype(float))) / np.sqrt(
+    64
+)  # length about 1
 
 
 def accuracy(X, n_labels, seed):

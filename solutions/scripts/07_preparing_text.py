@@ -108,7 +108,7 @@ def _(rng):
     yield [["the", "dog"], ["the", "cat"]], 2
     yield [["so", "so", "so", "bad"], ["bad"]], 1
     yield [["rug", "cat"], []], 5
-    yield [["dog", "rug", "cat"]], 1
+    yield [["cot", "cut", "cat"]], 1
     for n in (2, 4):
         yield [some_words(rng, 4) for _ in range(3)], n
 
@@ -141,7 +141,7 @@ check("keep_commonest")
 # ## Exercise 3. TF-IDF for new documents
 #
 # `train` and `new` are dense matrices of counts, with the same columns. Return the TF-IDF rows of
-# `new`, each of length 1, with $\text{idf} = \ln \frac{1 + N}{1 + \text{df}} + 1$ learned as it
+# `new`, each of Euclidean length 1, with $\text{idf} = \ln \frac{1 + N}{1 + \text{df}} + 1$ learned as it
 # should be. A row of zeros stays as it is.
 #
 # <details><summary>Hint</summary>
@@ -181,6 +181,11 @@ def weigh_with(new, N, df, plus=1, norm=2):
 @exercise.mistake("Your idf comes from the new documents. It belongs to the training set.")
 def _(train, new):
     return weigh_new_documents(new, new)
+
+
+@exercise.mistake("The new documents have leaked into your idf. Use the training set alone.")
+def _(train, new):
+    return weigh_new_documents(np.vstack([train, new]), new)
 
 
 @exercise.mistake("Your df adds up a word's uses. It should count each document once at most.")
@@ -244,6 +249,9 @@ exercise = Exercise("merge_commonest_pair", points=3)
 def _(rng):
     yield [list("low"), list("own"), list("no")], [1, 1, 5]
     yield [list("to"), list("at")], [2, 2]
+    yield [list("on"), list("to"), list("at")], [2, 2, 2]
+    yield [["a", "bc"], ["ab", "c"], ["a", "z"]], [2, 3, 3]
+    yield [["a", "bc"], ["ab", "c"]], [2, 1]
     yield [list("aaa"), list("aaaa"), ["a"]], [1, 1, 3]
     yield [["a", "b"], ["ca", "b"], ["a", "bc"]], [3, 1, 1]
     for n in (4, 6):
@@ -251,10 +259,10 @@ def _(rng):
         yield chunks, rng.integers(1, 9, 3).tolist()
 
 
-def merge_with(chunks, frequencies, first_met=False, most=-1, ends=" "):
+def merge_with(chunks, frequencies, order=sorted, most=-1, ends=" "):
     weighted = zip(chunks, frequencies, strict=True)
     counts = Counter(pair for chunk, n in weighted for pair in list(pairwise(chunk)) * n)
-    a, b = max(counts if first_met else sorted(counts), key=counts.get)
+    a, b = max(order(counts), key=counts.get)
     old, new = f"{ends}{a}  {b}{ends}", f"{ends}{a}{b}{ends}"
     return [f" {'  '.join(chunk)} ".replace(old, new, most).split() for chunk in chunks]
 
@@ -266,7 +274,12 @@ def _(chunks, frequencies):
 
 @exercise.mistake("Your tie went to the pair that was met first.")
 def _(chunks, frequencies):
-    return merge_with(chunks, frequencies, first_met=True)
+    return merge_with(chunks, frequencies, order=list)
+
+
+@exercise.mistake("Your tie went to the pair that sorts last.")
+def _(chunks, frequencies):
+    return merge_with(chunks, frequencies, order=lambda counts: sorted(counts)[::-1])
 
 
 @exercise.mistake("You merged only the first occurrence in each chunk.")
@@ -316,6 +329,7 @@ exercise = Exercise("bigram_nll", points=3)
 def _(rng):
     yield ["a", "b", "a"], ["a", "b"], 2, 1.0
     yield ["a", "b"], ["c", "a", "a"], 3, 2.0
+    yield ["a", "b", "a"], ["a", "b", "a", "b", "b"], 2, 1.0
     for alpha in (0.5, 3.0):
         yield some_words(rng, 14), some_words(rng, 5), 6, alpha
 
@@ -352,9 +366,9 @@ check("bigram_nll")
 # $$\text{idf} \cdot \frac{c\,(k + 1)}{c + k\,(1 - b + b\,L / \bar L)},$$
 #
 # where $L$ is the document's number of tokens, and $\bar L$ is the mean of that over the documents.
-# The setting $k > 0$ says how soon repeats stop helping, and $b < 1$ how much length is held
+# The setting $k > 0$ says how soon repeats stop helping, and $b$, from 0 to under 1, how much length is held
 # against a document. Given a matrix of `counts`, the `idf` of each column and a list of the
-# `query`'s columns, score every document.
+# `query`'s columns, all different, score every document.
 #
 # <details><summary>Hint</summary>
 #

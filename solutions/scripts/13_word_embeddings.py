@@ -132,7 +132,10 @@ def _(rng):
     yield np.array([[1, 0], [0, 9], [1, 1], [0, 2], [-1, 4]]), 0, 1, 2
     yield np.array([[4, 0], [3, 1], [2, -1], [-4, 1], [0, -1]]), 0, 1, 2
     for _ in range(8):
-        yield (rng.normal(size=(20, 3)) * rng.uniform(1, 9, (20, 1))).round(1), *rng.permutation(20)[:3].tolist()
+        yield (
+            (rng.normal(size=(20, 3)) * rng.uniform(1, 9, (20, 1))).round(1),
+            *rng.permutation(20)[:3].tolist(),
+        )
 
 
 def with_scores(W, a, b, c, banned, score):

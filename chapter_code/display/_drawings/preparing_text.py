@@ -62,7 +62,7 @@ def pieces(lines: Sequence[Sequence[bytes]]) -> Figure:
 
 def smoothing(validation: pd.DataFrame) -> Figure:
     """`validation` has a row for each alpha, and a column for each n."""
-    figure, axes = panels("A longer context helps only with enough smoothing")
+    figure, axes = panels("The longest context helps only with enough smoothing")
     for n, marker, color in zip(validation, MARKERS, (GREY, *COLORS), strict=False):
         axes.plot(validation[n], marker=marker, color=color, label=f"n = {n}")
     axes.set(xscale="log", xlabel=r"smoothing $\alpha$", ylabel="validation NLL per token")
