@@ -59,7 +59,7 @@ show_source(step)
 
 # %% [markdown]
 # The first two lines of `step` can make the floor slippery. For now `world.slip` is 0, and every
-# action does what it says.
+# action does what it says: the table `world.moves` holds where it leads.
 #
 # What we want to learn is a **policy** $\pi$: a rule that gives an action, or a chance for each action,
 # in every state. Our baseline is the policy that knows nothing, and gives all four the same chance.
@@ -115,7 +115,8 @@ show_source(sweep, greedy)
 # winner, differently on different computers. So `greedy` counts values within a billionth (`TIE`) as
 # equal, and takes the first.
 #
-# Here is the building, with $\gamma = 0.95$ from now on. Move the slider and watch the news spread.
+# Here is the building, with $\gamma = 0.95$ from now on. Shade shows a square's value, and an arrow its
+# greedy action. Move the slider and watch the news spread. Once it reaches the start, a line marks the route.
 
 
 # %%
@@ -180,16 +181,17 @@ show_source(learn_episode)
 # **explore** in the hope of something better. An **ε-greedy** agent takes a random action with the
 # chance ε (epsilon), and a best one otherwise. While it learns, it draws lots among the actions that
 # tie: with a table of zeros, "take the first" would mean "always up". The lots are weighted by `advice`,
-# which for now is the same for every action.
+# which for now is the same for every action, and `pick` draws one.
 
 # %%
 show_source(choose)
 
 # %% [markdown]
 # On the firm floor an action always has the same result, so there is no noise to average, and we set
-# $\eta = 1$. One run proves little, so we train 20 agents with different seeds. After each episode we
-# test whether the greedy policy reaches the goal. The **episodes needed** are those up to the point
-# from which it always does.
+# $\eta = 1$. One run proves little, so we train 20 agents with different seeds, for 2,500 episodes each.
+# After each episode we test whether the greedy policy reaches the goal, by any route. The **episodes
+# needed** are those up to the point from which it always does. At the end, we hold each agent's route and
+# values against the answer key.
 #
 # ### A pitfall: settling for the first success
 #
@@ -216,13 +218,14 @@ def train(name, **settings):
 train("greedy", epsilon=0)
 
 # %% [markdown]
-# The agents need many hundreds of episodes, for each success carries the news only a step or so back from the
-# goal. Worse, several end on a longer route, and will stay on it for ever. Once an action has a value
-# above zero, it beats every action that has not been tried.
+# The agents need many hundreds of episodes. The first success raises only the entry for its last step,
+# since the earlier steps were updated while their targets were still 0. Each later success, rare at
+# first, carries the news about one step further back. Worse, several agents end on a longer route, and will stay on it for
+# ever. Once an action has a value above zero, it beats every action that has not been tried.
 #
-# Exploring mends most of that. So does a second, stronger remedy, **optimism**: start every entry at 1,
-# the most that any action could be worth. Whatever the agent tries then disappoints it, and so it moves
-# on to what it has not tried.
+# We try two remedies. One is to explore, with ε = 0.1. The other adds **optimism**: start every entry at 1,
+# the most that any action could be worth (the goal and the pits stay at 0). What the agent tries then
+# disappoints it, and so it moves on to what it has not tried.
 
 # %%
 train("ε-greedy", epsilon=0.1)
@@ -235,8 +238,9 @@ show(
 )
 
 # %% [markdown]
-# Every optimist ends on a shortest route, and values nearly every square as the answer key does. Here
-# are the tables of the first agent of each kind.
+# Random actions mend nearly all the routes, but save no episodes. Optimism does both, and values nearly
+# every square as the answer key does. Here are the tables of the first agent of each kind. A blank square
+# is still valued at 0.
 
 # %%
 tables = {name: runs[name][0].Q for name in ("ε-greedy", "ε-greedy optimist")}
@@ -270,7 +274,7 @@ for rate in (1, 0.3, 0.03):
     print(f"rate {rate}: mean error {np.mean([error_on_ice(rate, seed) for seed in range(8)]):.3f}")
 
 # %% [markdown]
-# A small rate ends closer, though it takes longer to get there. Watkins and Dayan proved that the table
+# A small rate ends closer. Its price is that every step teaches less. Watkins and Dayan proved that the table
 # converges to the optimum if every action is tried in every state without end, and the rate shrinks
 # towards zero, but not too fast.
 #
@@ -293,7 +297,7 @@ examples.assign(label=np.array(["up", "right", "down", "left"])[actions]).head(6
 # So we can fit chapter 2's classifier, with four classes. This is **behavioural cloning**. Row and column
 # would be poor features, as the right action is no linear function of them. We give a state one
 # feature for each square of the building, which says how near it is. Neighbours then have similar
-# features, and get similar actions.
+# features, and get similar actions, even if a wall stands between them.
 
 # %%
 show_source(nearness, clone)
@@ -334,8 +338,9 @@ pd.DataFrame(scores, columns=columns).groupby("demonstrations").mean().round(2)
 
 # %% [markdown]
 # The baseline is high, because many squares have two best actions, and "right" is usually one of them.
-# One demonstration does not beat it. With three, the clone is right on most unseen squares, and still
-# fails to arrive about half the time. A classifier's mistakes usually cost one example each. A policy's mistake changes what it sees next, and a single arrow
+# (It varies, as the labels and the unseen squares do.) One demonstration does not beat it. With three,
+# the clone is right on most unseen squares, and still fails to arrive about half the time. A classifier's
+# mistakes usually cost one example each. A policy's mistake changes what it sees next, and a single arrow
 # that points into a wall holds it there for good.
 #
 # ### Cloning first, reward afterwards
@@ -352,7 +357,9 @@ needed["optimism"] = [run.episodes_needed for run in runs["ε-greedy optimist"]]
 def advised(n):
     group = [q_learning(world, limit, advice=clones[n, seed], random_state=seed) for seed in seeds]
     on_shortest = sum(run.routes[-1] == shortest for run in group)
-    print(f"with {n}: {on_shortest} of {len(group)} agents end on a shortest route")
+    early = np.mean([run.rewards[:10] == 1 for run in group])
+    print(f"with {n}: {on_shortest} of {len(group)} agents end on a shortest route;", end=" ")
+    print(f"{early:.0%} of the first ten episodes reach the goal")
     return [n + run.episodes_needed for run in group]
 
 
@@ -382,9 +389,24 @@ show(
 )
 
 # %% [markdown]
-# It is a gamble. One demonstration usually starts beyond the first room, and teaches only "go
-# down" or "go right". The clone is then confident in a room that it has never seen, and steers the agent into a corner.
-# No reward comes to correct it, and the agent explores less than it would have with no advice.
+# It is a gamble. With three demonstrations the typical agent does even better than with twenty, as its
+# bill is smaller, but some are still lost when training ends. What sets those apart? Let us ask whether
+# any of their examples came from the first room, where the agent starts.
+
+# %%
+outcomes = []
+for n, name in [(1, "1 demonstration"), (3, "3 demonstrations")]:
+    for seed, count in enumerate(needed[name]):
+        states, _ = demonstrations(world, expert, n, random_state=100 + seed)
+        in_first_room = world.squares[states, 1] < 3  # the wall stands in column 3
+        outcomes.append([in_first_room.any(), "lost" if count == np.inf else "found a way"])
+outcomes = pd.DataFrame(outcomes, columns=["first room shown", "agent"])
+pd.crosstab(outcomes["first room shown"], outcomes["agent"])
+
+# %% [markdown]
+# The lost agents are those whose clone never saw that room. Beyond it the expert mostly goes right or
+# down, so the clone advises the same here, and steers the agent into a wall, away from the door.
+# No reward comes to correct it.
 # [Chapter 1](01_supervised_learning.ipynb) warned of this: one fitted model's probabilities do not
 # show what it has not seen.
 #

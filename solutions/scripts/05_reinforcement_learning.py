@@ -58,6 +58,11 @@ def _(rewards, discount):
     return rewards[:1].sum() + discount * rewards[1:].sum()
 
 
+@exercise.mistake("You counted only the last reward. Here any step may pay.")
+def _(rewards, discount):
+    return rewards[-1] * discount ** (len(rewards) - 1) if len(rewards) else 0.0
+
+
 # %%
 check("discounted_return")
 
@@ -114,6 +119,11 @@ def _(values, epsilon):
 @exercise.mistake("Epsilon is the chance of exploring, and you made it that of being greedy.")
 def _(values, epsilon):
     return action_chances(values, 1 - epsilon)
+
+
+@exercise.mistake("You shared epsilon among four actions. There need not be four.")
+def _(values, epsilon):
+    return epsilon / 4 + (1 - epsilon) * action_chances(values, 0)
 
 
 # %%
@@ -185,17 +195,22 @@ def _(P, rewards, discount, n_sweeps):
     return V
 
 
+@exercise.mistake("You made one sweep too many. With no sweeps, every value is still 0.")
+def _(P, rewards, discount, n_sweeps):
+    return state_values(P, rewards, discount, n_sweeps + 1)
+
+
 # %%
 check("state_values")
 
 # %% [markdown]
 # ## Exercise 4. Mend the bug
 #
-# This should apply Q-learning to a list of recorded steps. Each is `(state, action, reward, after,
+# This should apply Q-learning to the recorded steps of several episodes. Each is `(state, action, reward, after,
 # ended)`, where `after` is the next state and `ended` says whether it is a goal or a pit. It works on a
 # table of zeros. But give it an optimist's table, with a 1 in *every* entry, and it values a step into a
-# pit at nearly 0, and a step to the goal at more than the world can pay. Mend it, and change no entry
-# that no step names.
+# pit at nearly 0, and a step to the goal at more than the world can pay. Mend it, so that each step
+# still changes only its own entry, `Q[state, action]`.
 #
 # <details><summary>Hint</summary>
 #
@@ -269,6 +284,19 @@ def _(Q, steps, rate, discount):
     return replay_steps(Q, steps, rate, discount)
 
 
+@exercise.mistake("You stopped at the first end. The steps of later episodes count too.")
+def _(Q, steps, rate, discount):
+    first_end = [step[4] for step in steps].index(True)
+    return replay_steps(Q, steps[: first_end + 1], rate, discount)
+
+
+@exercise.mistake("At an end you jumped straight to the target. The rate applies there too.")
+def _(Q, steps, rate, discount):
+    for step in steps:
+        Q = replay_steps(Q, [step], 1.0 if step[4] else rate, discount)
+    return Q
+
+
 # %%
 check("replay_steps")
 
@@ -329,6 +357,14 @@ def _(states, actions, n_states, n_actions):
     counts = np.ones((n_states, n_actions))
     np.add.at(counts, (states, actions), 1)
     return counts / counts.sum()
+
+
+@exercise.mistake("Some actions are ruled out. Add 1 to the counts of the states shown, too.")
+def _(states, actions, n_states, n_actions):
+    counts = np.zeros((n_states, n_actions))
+    np.add.at(counts, (states, actions), 1)
+    counts[counts.sum(axis=1) == 0] = 1
+    return counts / counts.sum(axis=1, keepdims=True)
 
 
 # %%
@@ -411,6 +447,13 @@ def _(Q, states, actions, *rest):
     return updated(Q, states, actions, *rest, lambda i: Q[states[i + 1], actions[i + 1]], order)
 
 
+@exercise.mistake("You went through the episode backwards. Begin with its first step.")
+def _(Q, states, actions, *rest):
+    Q = Q.copy()
+    order = reversed(range(len(states)))
+    return updated(Q, states, actions, *rest, lambda i: Q[states[i + 1], actions[i + 1]], order)
+
+
 # %%
 check("sarsa_episode")
 
@@ -433,7 +476,8 @@ check("sarsa_episode")
 # ## Question 2
 #
 # To make the reward less sparse, you pay 1 for every step that brings the agent nearer to the goal, and
-# nothing for the others. What will the best policy do? How could you mend the reward?
+# nothing for the others. The discount is still 0.95, and the goal still ends the episode. What will the
+# best policy do? How could you mend the reward?
 
 # %% [markdown] tags=["model-answer"]
 # It will step towards the goal and away again for ever. That earns 1 for every two steps, which with a

@@ -76,14 +76,15 @@ def learning(runs: Mapping[str, Sequence[Run]]) -> Figure:
 
 
 def episodes(needed: pd.DataFrame, limit: int, title: str) -> Figure:
-    """A dot for each seed and a bar at the median. An infinite count is drawn beyond the limit."""
+    """A dot for each seed and a bar at the median. Lost seeds are counted beyond the limit."""
     figure, axes = panels(title, size=(7.2, 1.3 + 0.55 * needed.shape[1]))
     lift, never = np.linspace(-0.25, 0.25, len(needed)), 1.5 * limit
     for row, name in enumerate(needed):
         done = np.isfinite(needed[name].to_numpy())
         axes.scatter(needed[name][done], row + lift[done], s=16, color=COLORS[0], alpha=0.7)
         if not done.all():
-            axes.scatter(np.full(np.sum(~done), never), row + lift[~done], marker="x", color=GREY)
+            box = {"boxstyle": "round", "facecolor": "white", "edgecolor": GREY}
+            axes.text(never, row, str(np.sum(~done)), ha="center", va="center", bbox=box)
     rows, medians = np.arange(needed.shape[1]), needed.median().clip(upper=never)
     axes.vlines(medians, rows - 0.36, rows + 0.36, color=COLORS[4], linewidth=2)
     axes.set(xscale="log", xlim=(10, 2 * limit), ylim=(len(rows) - 0.5, -0.5))
