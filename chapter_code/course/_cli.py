@@ -1,29 +1,29 @@
-"""The `companion` command."""
+"""The `companion` command. Each command imports what it needs, so that the others start quickly."""
 
 import argparse
+import io
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from nbformat import NotebookNode
-
-from ._book import BookError, find_book, notebooks_in, select
-from ._lab import open_lab
-from ._record import record
-from ._stubs import checks_path, write_checks, write_stub
-from ._twins import latest
+from ._book import PACKAGE, BookError, find_book, installed_book
 
 NAMES = "a chapter's number, a file name or a path, such as 02 or solutions/02 (default: all)"
+CHAPTERS = "numbers or names, such as 2 08 (default: all)"
 
 
 def main(argv: list[str] | None = None) -> int:
-    parser = _parser()
-    arguments, unknown = parser.parse_known_args(argv)
-    if unknown and arguments.command != "open":
-        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
-    arguments.options = unknown
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a name may hold what the terminal cannot show
+            stream.reconfigure(errors="backslashreplace")
+    argv = sys.argv[1:] if argv is None else argv
+    options: list[str] = []
+    if argv[:1] == ["open"] and not {"-h", "--help"} & set(argv):
+        ours = 2 if argv[1:] and not argv[1].startswith("-") else 1
+        argv, options = argv[:ours], argv[ours:]
+    arguments = _parser().parse_args(argv, argparse.Namespace(options=options))
     try:
-        return int(arguments.run(find_book(), arguments) or 0)
+        return int(arguments.run(arguments) or 0)
     except (BookError, OSError) as error:
         print(f"companion: {error}", file=sys.stderr)
         return 1
@@ -37,52 +37,113 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
-    def add(name: str, run: Callable[..., int | None]) -> argparse.ArgumentParser:
+    def add(name: str, run: Callable[..., int | None]) -> Callable[..., object]:
         command = commands.add_parser(
             name, help=run.__doc__, description=run.__doc__, allow_abbrev=False
         )
         command.set_defaults(run=run)
-        return command
+        return command.add_argument
 
-    add("open", _open)
-    command = add("record", _record)
-    command.add_argument("names", nargs="*", metavar="NAME", help=NAMES)
-    command.add_argument(
-        "--keep", choices=["notebook", "twin"], help="the side that wins if both were edited"
+    add("open", _open)(
+        "folder",
+        nargs="?",
+        type=Path,
+        metavar="DIR",
+        help="put the book here first; keeps your files",
     )
-    add("stubs", _stubs).add_argument("names", nargs="*", metavar="NAME", help=NAMES)
+    add("progress", _progress)("names", nargs="*", metavar="NAME", help=CHAPTERS)
+    add("reset", _reset)("name", metavar="NAME", help="a chapter's number or file name")
+
+    argument = add("export", _export)
+    argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
+    argument("--chapters", nargs="+", default=[], metavar="NAME", help=CHAPTERS)
+
+    argument = add("grade", _grade)
+    argument("submissions", type=Path, metavar="SUBMISSIONS", help="a folder or a zip of notebooks")
+    argument("--out", type=Path, required=True, metavar="DIR", help="a new or empty folder")
+    argument("--chapters", nargs="+", default=[], metavar="NAME", help="default: those handed in")
+    argument("--seed", type=int, help="repeat the cases of an earlier run (default: new ones)")
+    argument("--jobs", type=int, help="submissions to run at once (default: one for each core)")
+    argument("--seconds", type=float, default=120, help="limit for each notebook (default: 120)")
+    argument("--megabytes", type=float, default=2000, help="its memory limit (default: 2000)")
+
+    add("site", _site)("folder", type=Path, metavar="DIR", help="where the pages go")
+
+    argument = add("record", _record)
+    argument("names", nargs="*", metavar="NAME", help=NAMES)
+    argument("--keep", choices=["notebook", "twin"], help="the side that wins if both were edited")
+    add("stubs", _stubs)("names", nargs="*", metavar="NAME", help=NAMES)
     return parser
 
 
-def _open(book: Path, arguments: argparse.Namespace) -> int:
-    """Open the book in JupyterLab. Other options, such as --port, go to JupyterLab."""
-    return open_lab(book, arguments.options)
+def _own_book() -> Path:
+    """The book to work in. The copy inside an installed package would not survive an upgrade."""
+    if (book := find_book()).is_relative_to(PACKAGE):
+        raise BookError(
+            "This folder holds no copy of the book. Go to yours, or make one with "
+            "`companion open DIR`."
+        )
+    return book
 
 
-def _record(book: Path, arguments: argparse.Namespace) -> None:
+def _open(arguments: argparse.Namespace) -> int:
+    """Open the book in JupyterLab. Options after DIR, such as --port, go to JupyterLab."""
+    from ._lab import open_lab
+
+    if arguments.folder is None:
+        return open_lab(_own_book(), arguments.options)
+    from ._copy import put_book
+
+    put_book(installed_book(), arguments.folder)
+    return open_lab(arguments.folder.resolve(), arguments.options)
+
+
+def _progress(arguments: argparse.Namespace) -> None:
+    """Run your exercise notebooks, and show which exercises pass."""
+    from ._progress import show_progress
+
+    show_progress(_own_book(), arguments.names)
+
+
+def _reset(arguments: argparse.Namespace) -> None:
+    """Restore a chapter's exercises to their blank state, and keep a backup of your work."""
+    from ._reset import reset
+
+    print(reset(_own_book(), arguments.name))
+
+
+def _export(arguments: argparse.Namespace) -> None:
+    """Write a copy of the book for students, without the solutions."""
+    from ._export import export_book
+
+    print(export_book(find_book(), arguments.folder, arguments.chapters))
+
+
+def _grade(arguments: argparse.Namespace) -> None:
+    """Grade students' notebooks. This runs their code as you, and is no sandbox."""
+    from ._grading import Limits, grade
+
+    limits = Limits(arguments.seconds, arguments.megabytes)
+    settings = arguments.chapters, arguments.seed, arguments.jobs
+    grade(find_book(), arguments.submissions, arguments.out, limits, *settings)
+
+
+def _site(arguments: argparse.Namespace) -> None:
+    """Build the book as a static web site, from its recorded outputs."""
+    from ._site import build_site
+
+    print(build_site(find_book(), arguments.folder))
+
+
+def _record(arguments: argparse.Namespace) -> None:
     """Bring notebooks and their twins in step, run them, and save their outputs."""
-    paths = notebooks_in(book / "notebooks") + notebooks_in(book / "solutions")
-    for path in select(paths, arguments.names):
-        if path.parent.name == "solutions":  # its `check` cells need up-to-date checks
-            _generate(book, path.stem, latest(path, arguments.keep))
-        changed = record(path, arguments.keep)
-        _report(book, path, "recorded" if changed else "unchanged")
+    from ._authoring import record_all
+
+    record_all(_own_book(), arguments.names, arguments.keep)
 
 
-def _stubs(book: Path, arguments: argparse.Namespace) -> None:
+def _stubs(arguments: argparse.Namespace) -> None:
     """Generate exercises/ from solutions/. A stub that has been edited is kept."""
-    paths = notebooks_in(book / "solutions")
-    if not paths:
-        raise BookError("This copy of the book has no solutions/ to make exercises from.")
-    for path in select(paths, arguments.names):
-        _generate(book, path.stem, latest(path))
+    from ._authoring import generate_all
 
-
-def _generate(book: Path, stem: str, solutions: NotebookNode) -> None:
-    changed = write_checks(book, stem, solutions)
-    _report(book, checks_path(book, stem), "written" if changed else "unchanged")
-    _report(book, book / "exercises" / f"{stem}.ipynb", write_stub(book, stem, solutions))
-
-
-def _report(book: Path, path: Path, outcome: str) -> None:
-    print(f"{path.relative_to(book).as_posix()}: {outcome}", flush=True)
+    generate_all(_own_book(), arguments.names)
