@@ -18,17 +18,32 @@ PRINTED = 500  # characters kept of what an answer prints
 
 
 @dataclass
+class Failure:
+    """An exception as plain data, so that it can come from another process."""
+
+    kind: str
+    message: str
+    frames: list[tuple[str, str]]  # each function and its line, from the answer's own inwards
+
+    @classmethod
+    def of(cls, error: BaseException) -> "Failure":
+        frames = traceback.extract_tb(error.__traceback__)[1:]
+        return cls(
+            type(error).__name__, str(error)[:PRINTED], [(f.name, f.line or "") for f in frames]
+        )
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.message}"
+
+
+@dataclass
 class Attempt:
     """What one call gave."""
 
     value: Any = None
-    error: BaseException | None = None
+    error: Failure | None = None
     printed: str = ""
     changed: int | None = None  # the position of an argument that the call altered
-
-    def where(self) -> list[traceback.FrameSummary]:
-        """The calls that led to the error, from the answer's own line inwards."""
-        return traceback.extract_tb(self.error.__traceback__ if self.error else None)[1:]
 
 
 def attempt(answer: Any, arguments: list[Any] | None) -> Attempt:
@@ -37,10 +52,10 @@ def attempt(answer: Any, arguments: list[Any] | None) -> Attempt:
         return Attempt(answer)
     result, given, printed = Attempt(), decode(arguments), _Beginning()
     try:
-        with warnings.catch_warnings(action="ignore"), redirect_stdout(printed), _deadline(SECONDS):
+        with warnings.catch_warnings(action="ignore"), redirect_stdout(printed), deadline(SECONDS):
             result.value = answer(*given)
     except (Exception, SystemExit) as error:
-        result.error = error
+        result.error = Failure.of(error)
     result.printed = printed.getvalue()[:PRINTED]
     for position, (now, before) in enumerate(zip(given, decode(arguments), strict=True)):
         if difference(now, before) is not None:
@@ -56,7 +71,7 @@ class _Beginning(io.StringIO):
 
 
 @contextmanager
-def _deadline(seconds: float) -> Iterator[None]:
+def deadline(seconds: float) -> Iterator[None]:
     """Turn a long wait into a TimeoutError. A timer, unlike an alarm signal, works on Windows."""
     late = threading.Event()
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 RELATIVE, ABSOLUTE = 1e-6, 1e-9
+NOT_FINITE = "Yours contains nan or inf. Look for an overflow, a log of 0 or a division by 0."
 
 
 def difference(yours: Any, expected: Any) -> str | None:
@@ -72,7 +73,7 @@ def _numbers(yours: Any, expected: np.ndarray) -> str | None:
     if np.allclose(array.ravel(), expected.ravel(), RELATIVE, ABSOLUTE, equal_nan=True):
         return None
     if not np.isfinite(array).all() and np.isfinite(expected).all():
-        return "Yours contains nan or inf. Look for an overflow, a log of 0 or a division by 0."
+        return NOT_FINITE
     return ""
 
 

@@ -86,7 +86,7 @@ def make_key(exercise: Exercise, answer: Any, seed: int) -> Key:
     for arguments in inputs:
         tried = attempt(answer, arguments)
         if tried.error is not None:
-            raise ValueError(f"the solution fails on one of its cases: {tried.error!r}")
+            raise ValueError(f"the solution fails on one of its cases: {tried.error}")
         if tried.changed is not None:
             raise ValueError("the solution changes one of its arguments")
         cases.append({"arguments": arguments, "expected": encode(tried.value)})
@@ -119,5 +119,5 @@ def hidden_mistakes(key: Key) -> list[str]:
 def _result(wrong: Callable[..., Any], arguments: list[Any]) -> dict[str, Any]:
     tried = attempt(wrong, arguments)
     if tried.error is not None:
-        return {"raises": type(tried.error).__name__}
+        return {"raises": tried.error.kind}
     return {"returns": encode(tried.value)}

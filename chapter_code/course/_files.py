@@ -59,4 +59,5 @@ def fingerprint(value: object) -> str:
 
 
 def tags_of(cell: NotebookNode) -> list[str]:
-    return list(cell.metadata.get("tags", []))
+    tags = cell.metadata.get("tags")
+    return list(tags) if isinstance(tags, list) else []

@@ -5,8 +5,8 @@ import textwrap
 from dataclasses import dataclass
 from typing import Any
 
-from ._attempt import Attempt, attempt
-from ._compare import difference, has_nan
+from ._attempt import Attempt, Failure, attempt
+from ._compare import NOT_FINITE, difference, has_nan
 from ._values import decode, describe, size
 
 RIGHT, NOT_YET, NOT_ATTEMPTED = "right", "not yet", "not attempted"
@@ -21,6 +21,14 @@ class Verdict:
     tally: str = ""
     details: tuple[str, ...] = ()
 
+    def reason(self) -> str:
+        """The gist, on one line."""
+        gist = [
+            line for line in self.details if not line.startswith((f"{self.name}(", "expected "))
+        ]
+        text = "; ".join(filter(None, [self.tally, " ".join(gist)])) or self.status
+        return textwrap.shorten(text, 300, placeholder=" (and more)")
+
     def __str__(self) -> str:
         head = f"{self.name}: {self.status}" + (f" ({self.tally})" if self.tally else "")
         return "\n".join([head, *(textwrap.indent(line, "  ") for line in self.details)])
@@ -28,22 +36,40 @@ class Verdict:
 
 def judge(name: str, key: Key, namespace: dict[str, Any]) -> Verdict:
     """Try the answer called `name` on every case of its key."""
+    inputs = [case["arguments"] for case in key["cases"]]
+    outcome = try_answer(name, key["parameters"], inputs, namespace)
+    return outcome if isinstance(outcome, Verdict) else verdict_on(name, key, outcome)
+
+
+def try_answer(
+    name: str, parameters: list[str] | None, inputs: list[Any], namespace: dict[str, Any]
+) -> Verdict | list[Attempt]:
+    """What the answer gives for each input, or a verdict if there is nothing to try. This half
+    needs no expected value, so a student's process is never told one."""
     if name not in namespace:
         return Verdict(name, NOT_ATTEMPTED, details=(f"Run the cell that defines `{name}` first.",))
-    answer, cases = namespace[name], key["cases"]
+    answer = namespace[name]
     if answer is ...:
         return Verdict(name, NOT_ATTEMPTED)
-    if problem := _cannot_call(name, answer, key["parameters"]):
+    if problem := _cannot_call(name, answer, parameters):
         return Verdict(name, NOT_YET, details=(problem,))
-
     attempts: list[Attempt] = []
-    for case in cases:
-        attempts.append(attempt(answer, case["arguments"]))
-        if isinstance(attempts[-1].error, TimeoutError):
-            return Verdict(name, NOT_YET, details=_explain(name, key, case, attempts[-1]))
-    if all(_unwritten(tried, answer) for tried in attempts):
-        return Verdict(name, NOT_ATTEMPTED)
+    for arguments in inputs:
+        attempts.append(attempt(answer, arguments))
+        if _timed_out(attempts[-1]):
+            break
+    return (
+        Verdict(name, NOT_ATTEMPTED) if all(_unwritten(t, answer) for t in attempts) else attempts
+    )
 
+
+def verdict_on(name: str, key: Key, attempts: list[Attempt]) -> Verdict:
+    """Hold an answer's results against the expected ones."""
+    cases = key["cases"]
+    if _timed_out(attempts[-1]):
+        return Verdict(
+            name, NOT_YET, details=_explain(name, key, cases[len(attempts) - 1], attempts[-1])
+        )
     failed = [i for i, case in enumerate(cases) if not _passes(attempts[i], case)]
     tally = f"{len(cases) - len(failed)} of {len(cases)} cases pass" if len(cases) > 1 else ""
     if not failed:
@@ -68,8 +94,14 @@ def _cannot_call(name: str, answer: Any, parameters: list[str] | None) -> str | 
 
 
 def _unwritten(tried: Attempt, answer: Any) -> bool:
-    own_line = len(tried.where()) == 1 and tried.where()[0].name == getattr(answer, "__name__", "")
-    return tried.value is ... or (isinstance(tried.error, NotImplementedError) and own_line)
+    if tried.error is None:
+        return tried.value is ...
+    own_line = [name for name, _ in tried.error.frames] == [getattr(answer, "__name__", "")]
+    return tried.error.kind == "NotImplementedError" and own_line
+
+
+def _timed_out(tried: Attempt) -> bool:
+    return tried.error is not None and tried.error.kind == "TimeoutError"
 
 
 def _passes(tried: Attempt, case: dict[str, Any]) -> bool:
@@ -82,7 +114,7 @@ def _advice(mistakes: list[dict[str, Any]], attempts: list[Attempt], failed: lis
 
     def alike(tried: Attempt, result: dict[str, Any]) -> bool:
         if tried.error is not None or "raises" in result:
-            return type(tried.error).__name__ == result.get("raises")
+            return tried.error is not None and tried.error.kind == result.get("raises")
         return difference(tried.value, decode(result["returns"])) is None
 
     if all(attempts[i].error is not None or attempts[i].changed is not None for i in failed):
@@ -112,12 +144,14 @@ def _explain(
     arguments = zip(key["parameters"], decode(case["arguments"]), strict=True)
     lines = [f"{name}({', '.join(f'{p}={describe(v, 8)}' for p, v in arguments)})"]
     if tried.error is not None:
-        yours, digits, remark = f"{type(tried.error).__name__}: {tried.error}", 4, _stopped(tried)
+        yours, digits, remark = str(tried.error), 4, _stopped(tried.error)
     else:
         form = difference(tried.value, expected)
         look_alike = form is not None and describe(tried.value) == describe(expected)
         digits = 10 if look_alike else 4
         yours, remark = describe(tried.value, digits), form or ""
+        if advice and remark == NOT_FINITE:  # the advice names the real cause
+            remark = ""
     if tried.changed is not None:
         changed = key["parameters"][tried.changed]
         remark += f" Your function changed the caller's `{changed}`. Work on a copy."
@@ -127,10 +161,9 @@ def _explain(
     return (*lines, *textwrap.wrap(remark.strip(), 88), *textwrap.wrap(advice, 88))
 
 
-def _stopped(tried: Attempt) -> str:
-    if isinstance(tried.error, TimeoutError):
+def _stopped(error: Failure) -> str:
+    if error.kind == "TimeoutError":
         return "Is there a loop that never ends?"
-    frames = tried.where()
-    if isinstance(tried.error, NotImplementedError) and frames:
-        return f"`{frames[-1].name}` still raises NotImplementedError. Finish it first."
-    return f"It stopped at: {frames[0].line}" if frames and frames[0].line else ""
+    if error.kind == "NotImplementedError" and error.frames:
+        return f"`{error.frames[-1][0]}` still raises NotImplementedError. Finish it first."
+    return f"It stopped at: {error.frames[0][1]}" if error.frames and error.frames[0][1] else ""

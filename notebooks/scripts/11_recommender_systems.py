@@ -145,8 +145,8 @@ titles(models["content"].recommend(user))
 #
 # **Collaborative filtering** knows nothing about the films. Call a rating less its user's usual rating
 # an *opinion*. Two users are alike if their rows of opinions have a large cosine. Say that two such
-# neighbours, with the cosines 0.6 and 0.2, have the opinions +1 and −1 of a film. Their weighted mean
-# is $(0.6 - 0.2) / (0.6 + 0.2)$, so we expect you to rate it half a star above your usual.
+# neighbours, with the cosines $\frac34$ and $\frac14$, have the opinions +1 and −1 of a film. Their weighted mean
+# is $(\frac34 - \frac14) / (\frac34 + \frac14)$, so we expect you to rate it half a star above your usual.
 #
 # $$\hat r_{ui} = \text{usual}_u + \frac{\sum_v \cos(u, v)\ \text{opinion}_{vi}}
 # {\sum_v \cos(u, v) + s}$$
