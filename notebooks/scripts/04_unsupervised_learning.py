@@ -9,7 +9,7 @@
 #
 # - find clusters in data, and the few hidden factors behind many features;
 # - train a network that makes up new digits;
-# - judge such models by held-out likelihood, by the labels that they save, and by looking.
+# - judge such models by held-out likelihood, by the labels that they save, and by what they reveal.
 #
 # You need the likelihood from [chapter 2](02_softmax_and_nll.ipynb), and Gaussians and networks
 # from [chapter 3](03_regression_and_overfitting.ipynb). The [primer](primer.ipynb) explains
@@ -65,9 +65,10 @@ show(
 )
 
 # %% [markdown]
-# Show the classifier a petal of 12 cm, and it is certain: virginica. It must share its probability
-# among three species, whatever it sees. The mixture says that no such flower is to be expected at
-# all. A model of $p(\mathbf{x})$ can flag the odd one out, and it can also make up new examples,
+# Two of the three bells overlap, and make one hump. Now show the classifier a petal of 12 cm, and it
+# is certain: virginica. It must share its probability among three species, whatever it sees. The
+# mixture says that no such flower is to be expected at all.
+# A model of $p(\mathbf{x})$ can flag the odd one out, and it can also make up new examples,
 # which is why it is called **generative**.
 #
 # ## Clustering
@@ -80,10 +81,11 @@ show(
 # That is **k-means**. With $k$ centres $\boldsymbol\mu_1, \dots, \boldsymbol\mu_k$, neither step
 # can raise the sum of the squared distances from each row to its nearest centre,
 #
-# $$\sum_{n=1}^{N} \min_j \|\mathbf{x}_n - \boldsymbol\mu_j\|^2.$$
+# $$\sum_{n=1}^{N} \min_j \|\mathbf{x}_n - \boldsymbol\mu_j\|^2,$$
 #
-# A bad first guess can leave it stuck, so we keep the best of ten starts. It sees all four
-# measurements, of which we draw two. Try other values of $k$.
+# where $\|\mathbf{a}\|^2$ is the sum of the squares of the entries of $\mathbf{a}$. A bad first guess
+# can leave k-means stuck, so we keep the best of ten starts. It sees all four measurements, of which
+# we draw two. Try other values of $k$.
 
 
 # %%
@@ -125,11 +127,11 @@ for k in fits.index:
     fits.loc[k, ["training", "held out"]] = run["train_score"].mean(), run["test_score"].mean()
 show(
     draw.curves(fits, "Only held-out flowers say when to stop", "mean log likelihood"),
-    alt="Training likelihood keeps rising. Held-out likelihood peaks at two or three clusters.",
+    alt="Training likelihood keeps rising. Held-out likelihood is best from two to four clusters.",
 )
 
 # %% [markdown]
-# The held-out flowers support two or three clusters, and hardly choose between them. Botanists say
+# The held-out flowers support two to four clusters, and hardly choose among them. Botanists say
 # three, but two of their species overlap in these measurements.
 #
 # ## Latent factors
@@ -141,8 +143,9 @@ show(
 # Say that the size $z$ is **standard normal**: Gaussian, with the mean 0 and the variance 1. (The
 # **variance** is the square of the standard deviation.) Let two features be $2z$ and $z$, each plus
 # its own noise of variance 1. Independent variances add, so the features have the variances
-# $2^2 + 1 = 5$ and $1^2 + 1 = 2$. Their **covariance**, the mean of their product once both are centred, is
-# $2 \times 1$, and all of it comes from $z$. With $K$ factors and $D$ features, the model is
+# $2^2 + 1 = 5$ and $1^2 + 1 = 2$. Their **covariance** is the mean of their product, once each is
+# **centred** by subtracting its mean. The noises average out, which leaves the mean of $2z \times z$,
+# or 2. With $K$ factors and $D$ features, the model is
 #
 # $$\mathbf{x} = W \mathbf{z} + \boldsymbol\mu + \text{noise},$$
 #
@@ -154,8 +157,9 @@ show(
 #
 # Fitting it needs no gradients. The eigenvectors of the data's covariance matrix are the **principal
 # directions** of the cloud of rows, and each eigenvalue is the variance along one. Keep the $K$
-# widest, and call the rest noise. Each column of $W$ is a kept direction, times
-# $\sqrt{\text{its variance} - \sigma^2}$.
+# widest, and call the rest noise: $\sigma^2$ is the mean of their variances. Each column of $W$ is a
+# kept direction, of length 1, times $\sqrt{\text{its variance} - \sigma^2}$. Our example has the
+# eigenvalues 6 and 1, so $\sigma^2 = 1$, and $W$ has the length $\sqrt{5}$, as $(2, 1)$ should.
 
 # %%
 show_source(split_variance, log_density)
@@ -171,8 +175,8 @@ model = ProbabilisticPCA(1).fit(made_up)
 print(f"loadings {model.loadings_[:, 0].round(1)}, noise variance {model.noise_variance_:.1f}")
 
 # %% [markdown]
-# We can. On the flowers, we check the mean log likelihood, `score`, against scikit-learn's. One
-# detail matters. Like scikit-learn, we get a variance by dividing a sum of squares by $N - 1$, while
+# We can. On the flowers, we check the mean log likelihood, `score`, against scikit-learn's. Mind
+# one detail. Like scikit-learn, we get a variance by dividing a sum of squares by $N - 1$, while
 # the strict maximum of the likelihood divides by $N$.
 
 # %%
@@ -193,7 +197,8 @@ print(f"dividing by N: {strict.mean():.6f}")
 # flowers, so we should find the same factor. We also try **factor analysis**, which is the same model
 # except that each feature has a noise variance of its own. Its noise is called **diagonal**, after
 # the shape of its covariance matrix. It has no closed form, so scikit-learn improves a first guess
-# step by step. The table turns all the loadings back into centimetres.
+# step by step. The table turns the loadings back into centimetres, and the densities too: a density
+# per centimetre is ten times that per millimetre, so we add $\log 10$.
 
 # %%
 rows = {}
@@ -212,9 +217,10 @@ pd.DataFrame(rows, [*names, "held-out log likelihood"]).T.sort_index().round(2)
 
 # %% [markdown]
 # In centimetres, both models find a factor that we can name. It lengthens the petals most, widens
-# them, and lengthens the sepals: it is size. In millimetres, sepal width has by far the largest
-# variance. Probabilistic PCA cannot call that noise without calling everything else noise too, so it
-# spends its factor there, and its likelihood collapses. Factor analysis is unmoved. Use it when the
+# them, and lengthens the sepals: it is size. In millimetres, sepal width has a hundred times its
+# old variance. Probabilistic PCA cannot call that noise without calling everything else noise too, so
+# it turns its factor that way. The loading of sepal width more than doubles, the others fall by half
+# or more, and the likelihood collapses. Factor analysis is unmoved. Use it when the
 # features have different units, or else standardize them first.
 #
 # ## Two numbers for a digit
@@ -257,7 +263,7 @@ print(f"with two factors:                {np.mean((X_test - rebuilt(linear, X_te
 #
 # The first part is the Gaussian NLL of the pixels. The second, the **Kullback–Leibler divergence**,
 # says how far the guess is from the standard normal. The guess $m = 0, v = 1$ is free, but tells the
-# decoder nothing. Moving it to $m = 2$ costs 2, and sharpening it costs more. This keeps the guesses
+# decoder nothing. Moving it to $m = 2$ costs 2, and shrinking $v$ adds to the bill. This keeps the guesses
 # together near the origin, where we will later draw new ones.
 #
 # On average, minus this loss is never above $\log p(\mathbf{x})$ (Kingma and Welling prove it), so it
@@ -282,7 +288,7 @@ for name, model in models.items():
 # %% [markdown]
 # From the same two numbers an image, the VAE rebuilds with about a fifth less error. Its score is
 # only the ELBO, a floor under its held-out log likelihood, and even that is far above the linear
-# model's exact figure.
+# model's exact figure. (Both are positive because a narrow bell's density rises above 1.)
 #
 # Now let both models invent. `sample` draws $\mathbf{z}$ from the standard normal and decodes it. We
 # leave out the noise, which would only speckle the picture. First the rebuilt images, then the new ones.
@@ -291,7 +297,7 @@ for name, model in models.items():
 pictures = {"test images": X_test[:12]}
 pictures |= {f"rebuilt by {name}": rebuilt(model, X_test[:12]) for name, model in models.items()}
 show(
-    draw.digit_rows("From two numbers, the VAE rebuilds a digit, if not always the same", pictures),
+    draw.digit_rows("The VAE rebuilds a digit, though not always the right one", pictures),
     alt="The linear model rebuilds smudges. The VAE rebuilds digits, and confuses similar ones.",
 )
 samples = {name: model.sample(12, random_state=0) for name, model in models.items()}
@@ -301,13 +307,14 @@ show(
 )
 
 # %% [markdown]
-# Most of the VAE's inventions can be read, though some fall between two digits. All are soft, because under squared error the safest answer is the average of all the
-# images that share a $\mathbf{z}$. With only two factors, we can draw its whole **latent space** as a map. The
+# Most of the VAE's inventions can be read, though some fall between two digits. All are soft, because
+# under squared error the safest answer is the average of all the images that share a $\mathbf{z}$.
+# With only two factors, we can draw the **latent space**, where $\mathbf{z}$ lives, as a map. The
 # labels below are for our eyes; the model never had them.
 
 # %%
 show(
-    draw.latent_map(vae.transform(X_test), y_test, vae.inverse_transform),
+    draw.latent_map(vae.transform(X_test[:300]), y_test[:300], vae.inverse_transform),
     alt="Zeros and ones have regions of their own, while fours, sevens and nines overlap.",
 )
 
@@ -369,7 +376,7 @@ show(
 
 # %% [markdown]
 # The error is well below that of the mean image. We now throw the last layer away, and keep the 64
-# hidden values as a description of an image. [Chapter 13](13_word_embeddings.ipynb) does the same
+# values of the hidden layer as a description of an image. [Chapter 13](13_word_embeddings.ipynb) does the same
 # with words.
 #
 # ## Three ways to judge
@@ -385,7 +392,7 @@ show(
 # random, and average over ten choices.
 #
 # Clustering can help too. Given 30 labels to spend, find 30 clusters, and label the image nearest to
-# each centre. Then few labels are wasted on freaks or near copies.
+# each centre. Then few labels are wasted on freaks or near copies. We average over five clusterings.
 
 
 # %%
@@ -401,9 +408,10 @@ for n in saved.index:
     choices = [rng.choice(3500, n, replace=False) for _ in range(10)]
     for name, Z in features.items():
         saved.loc[n, name] = np.mean([accuracy(Z, labelled) for labelled in choices])
-    distances = KMeans(n, random_state=0).fit_transform(proxy[:3500])
-    typical = distances.round(6).argmin(axis=0)  # of two that tie, the first
-    saved.loc[n, "proxy features, chosen by clusters"] = accuracy(proxy, typical)
+    runs = [KMeans(n, random_state=seed).fit_transform(proxy[:3500]) for seed in range(5)]
+    typical = [distances.round(6).argmin(axis=0) for distances in runs]  # of a tie, the first
+    scores = [accuracy(proxy, labelled) for labelled in typical]
+    saved.loc[n, "proxy features, chosen by clusters"] = np.mean(scores)
 
 show(
     draw.curves(saved, "Unlabelled images make each label go further", "test accuracy", log=True),
@@ -413,13 +421,14 @@ saved.round(2)
 
 # %% [markdown]
 # Read the figure sideways. With the proxy features and clusters, 30 labels do about what 100 do with
-# raw pixels. The features alone add only a few points; choosing well adds the rest. The VAE's two numbers hold their own
-# while labels are very scarce. After that they fall behind, as no number of labels can part a 4 from
-# a 9 that lies on the same spot.
+# raw pixels. The features alone add only a few points; choosing well adds the rest. The VAE's two
+# numbers keep up with the pixels only at ten labels. After that they fall behind, as no number of
+# labels can part a 4 from a 9 that lies on the same spot.
 #
 # ### Held-out likelihood, and its pitfall
 #
-# Likelihood needs no labels at all, and it chose the number of clusters well. Shall we let it pick
+# Likelihood needs no labels at all, and it ruled out too few clusters and too many.
+# Shall we let it pick
 # our best model of digits? Here is an entrant that knows nothing about strokes. It treats each pixel
 # as a Gaussian of its own, with that pixel's mean and variance (plus a little, to keep it above 0).
 
@@ -429,19 +438,24 @@ def separate_pixels(X, mean, variance):
     return -np.sum((X - mean) ** 2 / variance + np.log(2 * np.pi * variance)) / 2 / len(X)
 
 
-own = separate_pixels(X_test, X_train.mean(axis=0), X_train.var(axis=0) + 1e-4)
+mean, variance = X_train.mean(axis=0), X_train.var(axis=0) + 1e-4
+own = separate_pixels(X_test, mean, variance)
 bound = vae.score(X_test)
 print(f"separate pixels {own:.0f}, VAE {bound:.0f}")
-print(f"{np.sum(~X_train.any(axis=0))} pixels are blank in every training image")
+margin = np.mean(X_train > 0, axis=0) < 0.01  # inked in under 1% of the training images
+for name, part in {"the margins": margin, "the rest": ~margin}.items():
+    earned = separate_pixels(X_test[:, part], mean[part], variance[part])
+    print(f"earned on {name} ({part.sum()} pixels): {earned:.0f}")
 
 # %% [markdown]
 # It beats the VAE's score with ease, although its samples would be the mean image plus speckle. It
-# wins on the margins of the page. Where a value repeats exactly, a narrow bell has a huge density.
+# earns it all on the margins, which are nearly always blank.
+# Where a value repeats exactly, a narrow bell has a huge density.
 # (That is why we jittered the flowers.) The VAE has one $\sigma$ for all its pixels, and cannot follow.
 # So the contest was about the noise, and we meant it to be about digits. Give the newcomer one variance too.
 
 # %%
-shared = separate_pixels(X_test, X_train.mean(axis=0), X_train.var(axis=0).mean())
+shared = separate_pixels(X_test, mean, variance.mean())
 print(
     f"separate pixels {shared:.0f}, probabilistic PCA {linear.score(X_test):.0f}, VAE {bound:.0f}"
 )
@@ -454,7 +468,8 @@ print(
 #
 # A model is **interpretable** if a person can say what its parts mean. We could name the flowers'
 # factor, and match their clusters to species. The regions of the VAE's map have meanings, though its
-# axes have none: another seed draws another map. This test has no score, and it is easy to see what one
+# axes need have none: a standard normal looks the same from every side, so a turned map would do as
+# well. This test has no score, and it is easy to see what one
 # hopes to see. But when the aim is to discover something, it is the test that counts.
 #
 # ## In practice

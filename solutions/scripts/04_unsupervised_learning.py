@@ -57,6 +57,16 @@ def _(X, rebuilt, kept):
     return np.mean((X - rebuilt) ** 2 * ~kept)
 
 
+@exercise.mistake("That is the sum of the squared errors. Return their mean.")
+def _(X, rebuilt, kept):
+    return np.sum((X - rebuilt)[~kept] ** 2)
+
+
+@exercise.mistake("You averaged each image first, so its pixels count for more if it hides fewer.")
+def _(X, rebuilt, kept):
+    return np.mean(np.sum((X - rebuilt) ** 2 * ~kept, axis=1) / np.sum(~kept, axis=1))
+
+
 # %%
 check("hidden_pixel_error")
 
@@ -115,6 +125,11 @@ def _(X, centres):
     return k_means_step(X, centres[::-1])[::-1]
 
 
+@exercise.mistake("A centre with no rows became nan, the mean of nothing. Leave it where it is.")
+def _(X, centres):
+    return moved(X, np.nan * centres, np.sum((X[:, None] - centres) ** 2, axis=2).argmin(axis=1))
+
+
 # %%
 check("k_means_step")
 
@@ -169,6 +184,12 @@ def _(mean, log_variance, draws):
     return (mean + draws) * np.exp(log_variance / 2)
 
 
+@exercise.mistake("You took the root of the log. You need the root of the variance itself.")
+def _(mean, log_variance, draws):
+    with np.errstate(invalid="ignore"):
+        return mean + np.exp(np.sqrt(log_variance)) * draws
+
+
 # %%
 check("draw_latent")
 
@@ -185,7 +206,8 @@ check("draw_latent")
 # <details><summary>Hint</summary>
 #
 # `np.cov(X.T)` is the data's covariance matrix. `np.linalg.eigh` returns its eigenvalues, the
-# *smallest* first, and the eigenvectors as *columns*. Your result should have the same diagonal sum.
+# *smallest* first, and the eigenvectors as *columns*. The noise is the mean of the eigenvalues
+# that you leave out. Your result should have the same diagonal sum as the data's covariance matrix.
 #
 # </details>
 
@@ -232,6 +254,18 @@ def _(X, K):
 @exercise.mistake("That is W times its transpose. The noise is missing from the diagonal.")
 def _(X, K):
     return ppca_covariance(X, K) - np.linalg.eigvalsh(np.cov(X.T))[:-K].mean() * np.eye(X.shape[1])
+
+
+@exercise.mistake("That is the data's covariance. In the model, all but K directions are noise.")
+def _(X, K):
+    return np.cov(X.T)
+
+
+@exercise.mistake("You shared the leftover variance among all D directions. K of them are taken.")
+def _(X, K):
+    variances, directions = np.linalg.eigh(np.cov(X.T))
+    variances[:-K] = variances[:-K].sum() / len(variances)
+    return directions * variances @ directions.T
 
 
 # %%
@@ -294,6 +328,24 @@ def _(X, rebuilt, sigma, mean, variance):
     return -vae_losses(X, rebuilt, sigma, mean, variance)
 
 
+@exercise.mistake("The log term of the rebuilding is missing. It matters, since sigma is learned.")
+def _(X, rebuilt, sigma, mean, variance):
+    missing = X.shape[1] / 2 * np.log(2 * np.pi * sigma**2)
+    return vae_losses(X, rebuilt, sigma, mean, variance) - missing
+
+
+@exercise.mistake("The divergence is twice too large. Mind its half.")
+def _(X, rebuilt, sigma, mean, variance):
+    divergence = np.sum(mean**2 + variance - np.log(variance) - 1, axis=1) / 2
+    return vae_losses(X, rebuilt, sigma, mean, variance) + divergence
+
+
+@exercise.mistake("You averaged the divergence over the factors. It is their sum.")
+def _(X, rebuilt, sigma, mean, variance):
+    divergence = np.mean(mean**2 + variance - np.log(variance) - 1, axis=1) / 2
+    return vae_losses(X, rebuilt, sigma, 0 * mean, variance**0) + divergence
+
+
 # %%
 check("vae_losses")
 
@@ -307,11 +359,12 @@ check("vae_losses")
 #
 # $$(W_s^\top W_s + \sigma^2 I)\, \mathbf{z} = W_s^\top (\mathbf{x}_s - \boldsymbol\mu_s).$$
 #
-# Fill each gap with what the model expects for that $\mathbf{z}$, and keep the values that were seen.
+# Fill each gap with its entry of $W\mathbf{z} + \boldsymbol\mu$, and keep the values that were seen.
 #
 # <details><summary>Hint</summary>
 #
-# `np.linalg.solve(A, b)` solves $A\mathbf{z} = \mathbf{b}$. If nothing was seen, your code should
+# Find the gaps with `np.isnan`, since `nan` equals nothing, not even itself. `np.linalg.solve(A, b)`
+# solves $A\mathbf{z} = \mathbf{b}$. If nothing was seen, your code should
 # return the mean without needing a special case.
 #
 # </details>
@@ -364,6 +417,18 @@ def _(x, W, mean, noise):
 @exercise.mistake("You squared the noise, which is a variance already.")
 def _(x, W, mean, noise):
     return fill_from_factors(x, W, mean, noise**2)
+
+
+@exercise.mistake("The gaps are still nan. Find them with np.isnan, and keep them out of the sums.")
+def _(x, W, mean, noise):
+    return x.copy()
+
+
+@exercise.mistake("You added the noise to every entry of the matrix. It belongs on the diagonal.")
+def _(x, W, mean, noise):
+    seen = ~np.isnan(x)
+    z = np.linalg.solve(W[seen].T @ W[seen] + noise, W[seen].T @ (x - mean)[seen])
+    return np.where(seen, x, W @ z + mean)
 
 
 # %%

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 from ..._core.types import Matrix, Vector
 from .._figure import panels
@@ -69,11 +70,12 @@ def latent_map(Z: Matrix, digits: Vector, decode: Callable[[Matrix], Matrix]) ->
     for digit in range(10):
         points = Z[digits == digit]
         colour = (*COLORS, "#882255", "#332288")[digit]
-        row[0].scatter(*points.T, s=55, marker=f"${digit}$", color=colour, linewidths=0.2)
+        row[0].scatter(*points.T, s=48, marker=f"${digit}$", color=colour, linewidths=0.2)
     steps = np.linspace(-3, 3, 13)
     grid = np.array([(across, up) for up in steps[::-1] for across in steps])
     _mosaic(row[1], decode(grid).reshape(len(steps), len(steps), -1), (-3.25, 3.25, -3.25, 3.25))
-    for axes, name in zip(row, ("encoded test images", "a grid of z, decoded"), strict=True):
+    row[0].add_patch(Rectangle((-3.25, -3.25), 6.5, 6.5, fill=False, color="#999999", ls=":"))
+    for axes, name in zip(row, ("encoded test images", "the dotted square, decoded"), strict=True):
         axes.set(title=name, xlabel="$z_1$", ylabel="$z_2$", aspect="equal")
     return figure
 
