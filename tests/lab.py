@@ -27,16 +27,21 @@ def copy_book(folder):
 
 
 @contextmanager
-def companion_open(book, home, *options):
-    """Yield the address that the command prints. Jupyter's settings and trust start empty."""
+def companion_open(book, home, *options, scripts=None, variables=None):
+    """Yield the address that the command prints. Jupyter's settings and trust start empty.
+
+    `scripts` is where another environment keeps its commands. The output is in home/lab.log.
+    """
     environment = {
         name: value
         for name, value in os.environ.items()
         if not name.startswith("JUPYTER") and name not in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
     }
+    environment.update(variables or {})
     for kind in ("CONFIG", "DATA", "RUNTIME"):
         environment[f"JUPYTER_{kind}_DIR"] = str(home / kind.lower())
-    command = [shutil.which("companion", path=sysconfig.get_path("scripts")), "open", *options]
+    scripts = scripts or sysconfig.get_path("scripts")
+    command = [shutil.which("companion", path=scripts), "open", *options]
     log = home / "lab.log"
     with log.open("wb") as sink:
         server = subprocess.Popen(

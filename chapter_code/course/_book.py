@@ -1,5 +1,6 @@
 """Where the book's files are."""
 
+import os
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -24,12 +25,22 @@ def find_book() -> Path:
     return installed_book()
 
 
+def check_destination(book: Path, folder: Path) -> None:
+    """Refuse a place that cannot hold a copy of the book."""
+    for place in (folder, *folder.parents):
+        if os.path.lexists(place) and not place.is_dir():
+            raise BookError(f"{place} is not a folder. Choose another place for the book.")
+    for part in (PACKAGE, book / "notebooks", book / "exercises", book / "solutions"):
+        if folder.resolve().is_relative_to(part.resolve()):
+            raise BookError(f"{folder} is part of the book itself. Choose a folder outside {part}.")
+
+
 def notebooks_in(folder: Path) -> list[Path]:
     """The notebooks of a folder and its extras/, counting those that are still only a twin."""
     found: set[Path] = set()
     for place in (folder, folder / "extras"):
-        found.update(place.glob("*.ipynb"))
-        found.update(place / f"{twin.stem}.ipynb" for twin in place.glob("scripts/*.py"))
+        found.update(place.glob("[!.]*.ipynb"))
+        found.update(place / f"{twin.stem}.ipynb" for twin in place.glob("scripts/[!.]*.py"))
     return sorted(found)
 
 
