@@ -1,7 +1,6 @@
 """A reader's first sitting, in JupyterLab in a real browser."""
 
 import re
-import shutil
 from urllib.parse import urlsplit
 
 import pytest
@@ -16,16 +15,6 @@ expect = playwright.expect
 
 CHAPTER = "02_softmax_and_nll.ipynb"
 PATIENCE_MS = 120_000
-
-
-@pytest.fixture(scope="module")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    if program is None:
-        pytest.skip("needs Chromium on the PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=["--disable-quic"])
 
 
 @pytest.fixture

@@ -1,0 +1,198 @@
+"""The whole book as a site, built once: its files, and then its pages in a real browser."""
+
+import importlib
+import pkgutil
+import re
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
+
+import pytest
+
+import chapter_code
+from tests.book import rules
+from tests.lab import BOOK, copy_book
+from tests.website import companion_site, contents, dead_links, read_pages
+
+CHAPTERS = sorted(path.stem for path in BOOK.glob("solutions/[0-9][0-9]_*.ipynb"))
+DESKTOP, PHONE = {"width": 1400, "height": 900}, {"width": 360, "height": 740}
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    return copy_book(tmp_path_factory.mktemp("book"))
+
+
+@pytest.fixture(scope="module")
+def site(book, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("www").resolve() / "course"
+    assert "Left out" not in companion_site(book, folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def pages(site):
+    return read_pages(site)
+
+
+@pytest.fixture(scope="module")
+def address(site):
+    """Served from below the root, as on a department's server."""
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=site.parent)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://localhost:{server.server_port}/{site.name}/"
+        server.shutdown()
+
+
+@pytest.fixture
+def tab(browser, address):
+    """A tab in which a request to another machine, a missing file or an error fails the test."""
+    trouble = []
+
+    def refuse(route):
+        trouble.append(route.request.url)
+        route.abort()
+
+    with browser.new_context(base_url=address, viewport=DESKTOP) as context:
+        context.route(lambda url: urlsplit(url).hostname != "localhost", refuse)
+        tab = context.new_page()
+        tab.on("response", lambda reply: reply.status < 400 or trouble.append(reply.url))
+        tab.on("pageerror", lambda error: trouble.append(f"{tab.url}: {error}"))
+        tab.on("console", lambda line: line.type != "error" or trouble.append(line.text))
+        yield tab
+    assert trouble == []
+
+
+def test_the_contents_follow_the_book(pages):
+    chapters = [f"notebooks/{stem}.html" for stem in CHAPTERS]
+    assert list(contents(pages["index.html"]).items()) == [
+        ("Before you start", ["#", "notebooks/primer.html"]),
+        ("Part I. Foundations", chapters[:7]),
+        ("Part II. Other forms of learning", chapters[7:]),
+        ("Extras", ["notebooks/extras/frameworks.html", "notebooks/extras/newsgroups.html"]),
+        (
+            "Reference",
+            ["notebooks/glossary.html", "notebooks/further_reading.html", "api/index.html"],
+        ),
+    ]
+    for stem in CHAPTERS:
+        after = pages[f"notebooks/{stem}.html"].find("link", rel="next")["href"]
+        assert after == f"../exercises/{stem}.html"
+
+
+def test_no_link_is_dead(site, pages):
+    assert dead_links(site, pages) == []
+
+
+def test_every_recorded_picture_table_and_source_is_shown(book, pages):
+    for path in [*book.glob("notebooks/*.ipynb"), *book.glob("notebooks/extras/*.ipynb")]:
+        name = path.relative_to(book).with_suffix(".html").as_posix()
+        shown = pages["index.html" if path.stem == "00_start_here" else name].article
+        outputs = rules.outputs(rules.read(path))
+        recorded = rules.parse("".join(rules.shown_as(output, "text/html") for output in outputs))
+        assert [image["alt"] for image in shown("img")] == [i["alt"] for i in recorded("img")]
+        tables = [table.text.split() for table in shown.select(".cell_output table")]
+        assert tables == [table.text.split() for table in recorded("table")]
+        sources = shown.select(".cell_output .highlight-python:has(.k)")
+        assert len(sources) == sum(bool(rules.shown_as(o, "text/markdown")) for o in outputs)
+        assert len(shown.select(".still")) == recorded.text.count("Run this cell")
+        assert "Run this cell" not in shown.text
+
+
+def test_the_solutions_are_left_out(book, site, pages):
+    assert not [path for path in site.rglob("*") if path.suffix == ".ipynb"]
+    assert not [name for name, page in pages.items() if page.select('[href*="solutions"]')]
+    for stem in CHAPTERS:
+        page = pages[f"exercises/{stem}.html"].article
+        cells = rules.read(book / "solutions" / f"{stem}.ipynb").cells
+        answers = [cell.source for cell in cells if "answer" in cell.metadata.get("tags", [])]
+        assert answers and not [answer for answer in answers if answer in page.text]
+        assert "Look for:" not in page.text and "Exercise(" not in page.text
+        assert len(page("details")) == sum(cell.source.count("<details>") for cell in cells)
+        assert "compare with the solutions" not in " ".join(
+            pages[f"notebooks/{stem}.html"].text.split()
+        )
+
+
+def test_the_reference_has_every_public_name(pages):
+    packages = [module.name for module in pkgutil.iter_modules(chapter_code.__path__)]
+    for name in (name for name in packages if not name.startswith("_")):
+        for item in importlib.import_module(f"chapter_code.{name}").__all__:
+            assert pages[f"api/{name}.html"].find(id=f"chapter_code.{name}.{item}"), item
+    inherited = pages["api/recommenders.html"].find(id="chapter_code.recommenders.Hybrid.recommend")
+    assert inherited.find_next("dd").text.strip()
+
+
+LOOK = """async () => {
+    if (document.querySelector(".math")) await MathJax.startup.promise;
+    await document.fonts.ready;
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    const text = (element) => element.textContent;
+    return {
+        typeset: all(".math mjx-math").filter((math) => math.offsetWidth > 0).length,
+        // MathJax shows a command that it does not know in red, and raises no error.
+        wrong: all('.math:not(:has(mjx-math)), mjx-merror, mjx-mtext[style*="red"]').map(text),
+        blank: all("article img").filter((image) => !image.naturalWidth).map((image) => image.alt),
+    };
+}"""
+STICKING_OUT = """() => {
+    const page = document.documentElement;
+    const scrolls = (box) => box.tagName !== "ARTICLE" &&
+        (getComputedStyle(box).overflowX === "auto" || scrolls(box.parentElement));
+    const out = [...document.querySelectorAll("article :is(pre, table, img, code, mjx-math)")]
+        .filter((box) => box.getBoundingClientRect().right > page.clientWidth && !scrolls(box));
+    return [page.scrollWidth - page.clientWidth, out.map((box) => box.parentElement.textContent)];
+}"""
+
+
+def test_every_page_is_typeset_and_fits_a_desktop_and_a_phone(tab, pages):
+    typeset, too_wide = 0, {}
+    for name, page in pages.items():
+        tab.goto(name)
+        seen = tab.evaluate(LOOK)
+        assert (seen["wrong"], seen["blank"]) == ([], []), name
+        typeset += seen["typeset"]
+        for size in (PHONE, DESKTOP):
+            tab.set_viewport_size(size)
+            if (excess := tab.evaluate(STICKING_OUT)) != [0, []]:
+                too_wide[name, size["width"]] = excess
+        prose = [
+            text
+            for text in page.select_one("article, main")(string=re.compile(r"\$|\\[a-z]+"))
+            if not text.find_parent(["pre", "code"]) and not text.find_parent(class_="math")
+        ]
+        assert prose == [], f"{name} has maths that was taken for text"
+    assert not too_wide, str(too_wide)
+    assert typeset > 500
+
+
+@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_search_finds_a_term(tab, size):
+    tab.set_viewport_size(size)
+    tab.goto("index.html")
+    tab.get_by_role("button", name="Search").locator("visible=true").first.click()
+    tab.get_by_role("searchbox").locator("visible=true").fill("impostor")
+    tab.keyboard.press("Enter")
+    tab.wait_for_url("**/search.html?q=impostor")
+    tab.locator("#search-results").get_by_role("link", name="8. Metric learning").first.click()
+    tab.wait_for_url("**/notebooks/08_metric_learning.html*")
+    assert "impostor" in tab.locator("article").inner_text()
+
+
+def test_on_a_phone_reach_the_exercises_from_the_menu_and_unfold_a_hint(tab):
+    tab.set_viewport_size(PHONE)
+    tab.goto("index.html")
+    tab.locator(".primary-toggle:visible").click()
+    tab.locator(".bd-docs-nav").get_by_role("link", name="2. Softmax").click()
+    tab.locator("article").get_by_role("link", name="exercises", exact=True).click()
+    tab.wait_for_url("**/exercises/02_softmax_and_nll.html")
+    hint = tab.locator("article details").first
+    assert not hint.locator("p").is_visible()
+    hint.get_by_text("Hint").click()
+    assert hint.locator("p").is_visible()
