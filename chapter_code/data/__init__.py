@@ -14,6 +14,7 @@ from ._bundled import (
 from ._corpus import read_corpus
 from ._letor import read_letor
 from ._newsgroups import load_newsgroups
+from ._tables import read_ratings, read_table
 
 __all__ = [
     "load_airquality",
@@ -25,4 +26,6 @@ __all__ = [
     "load_penguins",
     "read_corpus",
     "read_letor",
+    "read_ratings",
+    "read_table",
 ]

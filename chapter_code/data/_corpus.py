@@ -1,13 +1,12 @@
 """A user's own text, as a stream of sentences."""
 
-import codecs
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..features import tokenize
-from ._text import marked_encoding
+from ._text import encoding_of, lines_of
 
 LONGEST_LINE = 1_000_000  # characters that are held at once
 
@@ -24,10 +23,9 @@ def read_corpus(path: str | os.PathLike[str], encoding: str | None = None) -> It
         A file, or a folder. Of a folder, all files at any depth are read in the order of their
         names, except hidden ones.
     encoding
-        For files with no byte-order mark. The default is UTF-8.
+        UTF-8, UTF-16 and Windows-1252 are found without it.
     """
     path = Path(path)
-    codecs.lookup(encoding or "utf-8")
     if not path.exists():
         raise FileNotFoundError(f"There is no file or folder {path}")
     files = [path]
@@ -36,34 +34,24 @@ def read_corpus(path: str | os.PathLike[str], encoding: str | None = None) -> It
         files = [path.joinpath(*parts) for parts in inside if not any(p[0] == "." for p in parts)]
     if not files:
         raise ValueError(f"The folder {path} holds no files")
-    return Sentences(files, encoding or "utf-8")
+    return Sentences(files, encoding)
 
 
 @dataclass
 class Sentences:
     files: list[Path]
-    encoding: str
+    encoding: str | None
 
     def __iter__(self) -> Iterator[list[str]]:
         for path in self.files:
-            encoding = marked_encoding(path) or self.encoding
-            try:
-                yield from filter(None, map(tokenize, _lines(path, encoding)))
-            except UnicodeError as error:
-                raise ValueError(
-                    f"{path} is not text in {encoding} ({getattr(error, 'reason', error)}). If it "
-                    "is text, name its encoding, as in encoding='cp1252' or encoding='utf-16-le'."
-                ) from None
+            yield from filter(None, map(tokenize, _lines(path, encoding_of(path, self.encoding))))
 
 
 def _lines(path: Path, encoding: str) -> Iterator[str]:
-    with path.open(encoding=encoding) as file:
-        held = ""
-        while part := file.readline(LONGEST_LINE):
-            if "\0" in part:
-                raise UnicodeError("it holds a zero byte")
-            line, held = held + part, ""
-            if len(part) == LONGEST_LINE and not part.endswith("\n") and " " in part:
-                line, _, held = line.rpartition(" ")  # the last word may go on
-            yield line
-        yield held
+    held = ""
+    for part in lines_of(path, encoding, most=LONGEST_LINE):
+        line, held = held + part, ""
+        if len(part) == LONGEST_LINE and not part.endswith("\n") and " " in part:
+            line, _, held = line.rpartition(" ")  # the last word may go on
+        yield line
+    yield held

@@ -3,13 +3,14 @@
 import math
 import os
 from array import array
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from .._core.types import Array, Matrix, Vector
 from .._core.validation import check_count
-from ._text import lines_of
+from ._text import encoding_of, lines_of
 
 MOST_FEATURES = 100_000
 MOST_CELLS = 600_000_000  # 4.8 GB as a dense table; MSLR-WEB30K has 513 million
@@ -49,7 +50,7 @@ def read_letor(
     grades, lengths, columns, values = array("d"), array("q"), array("i"), array("d")
     ids: list[str | None] = []
     width = n_features or 0
-    for number, line in enumerate(lines_of(path, errors="backslashreplace"), start=1):
+    for number, line in _numbered_lines(path):
         if not (fields := line.partition("#")[0].split()):
             continue
         try:
@@ -72,6 +73,11 @@ def read_letor(
     X = np.zeros((len(ids), width))
     X[np.repeat(np.arange(len(ids)), lengths), columns] = values
     return X, np.array(grades), qid
+
+
+def _numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Only comments and ids can be other than ASCII, and escaped bytes keep those ids apart."""
+    return enumerate(lines_of(path, encoding_of(path, guess=False), "backslashreplace"), start=1)
 
 
 def _parse(
@@ -120,7 +126,7 @@ def _from_query_file(path: Path, n_rows: int) -> Array:
     if not sizes_path.exists():
         raise ValueError(f"{path} has no qid: fields, and no file {sizes_path.name} is beside it")
     sizes = []
-    for number, line in enumerate(lines_of(sizes_path, errors="backslashreplace"), start=1):
+    for number, line in _numbered_lines(sizes_path):
         if size := line.strip():
             if not size.isdecimal():
                 raise ValueError(

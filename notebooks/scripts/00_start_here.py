@@ -106,10 +106,10 @@ slider(wave, alt="A sine wave, whose frequency the slider sets.", frequency=rang
 #   softmax_rows(logits=[[1000.0, 1001.0]])
 #   yours     [[nan, nan]]
 #   expected  [[0.2689, 0.7311]]
-#   Yours contains nan or inf. Look for an overflow, a log of 0 or a division by 0.
 #   The formula is right, but exp overflows. What can you do to a row for free?
 # ```
 #
 # Every exercise has a folded hint. The written questions have model answers in the solutions, which
 # teach most after you have tried. Your work is saved in `exercises/`, and the book never overwrites
-# it.
+# it. In a terminal, `companion progress` shows which exercises pass, and `companion reset 2` gives you
+# a blank copy of chapter 2's, and keeps the old one. (Put `uv run` in front, if you opened the book so.)

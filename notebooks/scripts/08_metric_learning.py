@@ -29,9 +29,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from threadpoolctl import threadpool_limits
 
+from chapter_code.data import load_penguins, read_table
+from chapter_code.data._labelled import labelled_rows
 from chapter_code.display import show, show_source, slider
 from chapter_code.display._drawings import metric_learning as draw
 from chapter_code.metric_learning import LMNN, _distances, _lmnn, mahalanobis
+from chapter_code.metric_learning._comparison import compare_distances
 from chapter_code.metric_learning._neighbors import knn_accuracy, vote
 
 # %% [markdown]
@@ -436,6 +439,25 @@ show(
 # cross-validation refits the map without the test rows. A linear map has its limits: for faces or
 # sentences, one replaces $L$ with a neural network and keeps a hinge loss much like this one.
 #
+# ## Your own data
+#
+# Name a CSV, TSV or xlsx file with one example a row, and the column that holds its class. The columns
+# of numbers become the features, and rows with gaps are dropped. Left alone, the cell uses the penguins
+# of chapter 1. The scores are 3-NN accuracies, over five splits.
+
+# %%
+path, label = None, "species"  # for example: "C:/data/plants.xlsx", "variety"
+
+X, y = labelled_rows(read_table(path) if path else load_penguins(), label)
+choices = {
+    "as measured": [],
+    "standardized": [StandardScaler()],
+    "LDA": [StandardScaler(), LinearDiscriminantAnalysis()],
+    "LMNN": [StandardScaler(), LMNN()],
+}
+compare_distances(choices, X, y)
+
+# %% [markdown]
 # ## Recap
 #
 # - k-NN and clustering are only as good as their distance.

@@ -25,7 +25,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler, normalize
 from threadpoolctl import threadpool_limits
 
-from chapter_code.data import load_imdb
+from chapter_code.data import load_imdb, load_penguins, read_table
+from chapter_code.data._labelled import labelled_rows
 from chapter_code.display import show, show_source, slider
 from chapter_code.display._drawings import online_metric_learning as draw
 from chapter_code.metric_learning import (
@@ -43,6 +44,7 @@ from chapter_code.metric_learning import (
     train_oasis,
     train_pola,
 )
+from chapter_code.metric_learning._comparison import compare_distances
 from chapter_code.metric_learning._neighbors import knn_accuracy, vote
 
 _ = threadpool_limits(1)  # on data this small, more threads only get in each other's way
@@ -501,6 +503,20 @@ KNeighborsClassifier(3, metric=distance).fit(X, y).score(X_test, y_test)
 # copies the search that it is given. Our `distance` is made to follow its learner all the same; with
 # a learner of your own, pass `lambda u, v: learner.distance(u, v)`, or the copy will never learn.
 #
+# ## Your own data
+#
+# Name a CSV, TSV or xlsx file with one example a row, and the column that holds its class. The columns
+# of numbers become the features, and rows with gaps are dropped. Left alone, the cell uses the penguins
+# of chapter 1. The scores are 3-NN accuracies, over five splits.
+
+# %%
+path, label = None, "species"  # for example: "C:/data/plants.xlsx", "variety"
+
+X, y = labelled_rows(read_table(path) if path else load_penguins(), label)
+choices = {name: [StandardScaler(), model] for name, model in learners.items()}
+compare_distances(choices, X, y)
+
+# %% [markdown]
 # ## Recap
 #
 # - An online update satisfies the new hint while changing the model as little as it can.

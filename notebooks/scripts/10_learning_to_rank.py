@@ -21,9 +21,10 @@ import pandas as pd
 from scipy.special import expit as sigmoid
 from sklearn.ensemble import HistGradientBoostingRegressor
 from sklearn.metrics import ndcg_score
+from sklearn.model_selection import GroupShuffleSplit
 from threadpoolctl import threadpool_limits
 
-from chapter_code.data import load_movielens
+from chapter_code.data import load_movielens, read_letor
 from chapter_code.display import show, show_source, slider
 from chapter_code.display._drawings import learning_to_rank as draw
 from chapter_code.ranking import (
@@ -498,8 +499,31 @@ show(
 # ranker = LGBMRanker(label_gain=[0, 1, 2, 3], verbose=-1).fit(X[order], y[order], group=sizes)
 # ```
 #
-# Public ranking data comes in the LETOR format, which `chapter_code.data.read_letor` reads.
+# ## Your own data
 #
+# Name a file in the LETOR format, whose lines look like `2 qid:17 1:25 3:8`: a grade, a query id, and
+# numbered features. The cell trains on two thirds of its queries, and tests on the rest. Left alone, it
+# uses the validation and test users from above.
+
+# %%
+path = None  # for example: "C:/data/MQ2008/Fold1/train.txt"
+
+X, y, qid = read_letor(path) if path else map(np.concatenate, zip(validation, test, strict=True))
+fit, held = next(GroupShuffleSplit(test_size=1 / 3, random_state=0).split(X, y, qid))
+rankers = {
+    "pointwise": PointwiseRanker(),
+    "RankNet": RankNet(n_steps=500, random_state=0),
+    "LambdaMART": LambdaMART(),
+}
+scores = {
+    name: model.fit(X[fit], y[fit], qid[fit]).predict(X[held]) for name, model in rankers.items()
+}
+scores["no ranker"] = np.zeros(len(held))
+
+results = pd.DataFrame({name: ndcg_by_query(y[held], s, qid[held]) for name, s in scores.items()})
+pd.DataFrame({"NDCG@10": results.mean(), "standard error": results.sem()}).round(2)
+
+# %% [markdown]
 # ## Recap
 #
 # - NDCG adds up gains, discounts them by place, and divides by the best that was possible.

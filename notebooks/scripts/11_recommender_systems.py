@@ -22,7 +22,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.model_selection import train_test_split
 from threadpoolctl import threadpool_limits
 
-from chapter_code.data import load_movielens
+from chapter_code.data import load_movielens, read_ratings
 from chapter_code.display import show, show_source, slider
 from chapter_code.display._drawings import recommenders as draw
 from chapter_code.display._rate_films import rate_films
@@ -387,6 +387,27 @@ rate_films(yours.recommend_for, films["title"], start)
 # and says nothing. And if you can, hide the *latest* ratings, as chapter 10 did. Our random split is
 # the usual one, but it lets a model see some of each user's future.
 #
+# ## Your own data
+#
+# Name a CSV, TSV or xlsx file with a user, an item and a rating on each row, on any scale. MovieLens's
+# own downloads work as they are. Left alone, the cell uses the first hundred users from above. The
+# models that need genres are left out, and of a repeated rating the last counts.
+
+# %%
+path = None  # for example: "C:/data/ml-100k/u.data"
+
+table = read_ratings(path) if path else ratings[ratings["user"] <= 100]
+table = table.drop_duplicates(["user", "item"], keep="last")
+fit, held = train_test_split(table, test_size=0.2, random_state=0)
+choices = {
+    "popularity": Popularity(),
+    "biases": MatrixFactorization(n_factors=0, n_epochs=0),
+    "neighbours": UserNeighbors(),
+    "factorization": MatrixFactorization(random_state=0),
+}
+pd.DataFrame({name: evaluate(model.fit(fit), held) for name, model in choices.items()}).T.round(2)
+
+# %% [markdown]
 # ## Recap
 #
 # - Ratings fill a tiny, uneven part of the user × item matrix, and a hole is no zero.

@@ -24,7 +24,7 @@ from scipy import sparse
 from sklearn.model_selection import train_test_split
 from threadpoolctl import threadpool_limits
 
-from chapter_code.data import load_movielens
+from chapter_code.data import load_movielens, read_ratings
 from chapter_code.display import show, show_source, slider
 from chapter_code.display._drawings import recommenders as draw
 from chapter_code.recommenders import (
@@ -327,6 +327,27 @@ hits.groupby("model", sort=False).mean().round(2)
 # items, scores = als.recommend(0, likes[0], N=10)
 # ```
 #
+# ## Your own data
+#
+# Name a CSV, TSV or xlsx file with a user, an item and a rating on each row, on any scale. MovieLens's
+# own downloads work as they are. Left alone, the cell uses the first hundred users from above. The
+# models that need genres are left out, and of a repeated rating the last counts.
+
+# %%
+path = None  # for example: "C:/data/ml-100k/u.data"
+
+table = read_ratings(path) if path else ratings[ratings["user"] <= 100]
+table = table.drop_duplicates(["user", "item"], keep="last")
+fit, held = train_test_split(table, test_size=0.2, random_state=0)
+choices = {
+    "popularity": Popularity(),
+    "machine": FactorizationRecommender(random_state=0),
+    "two-input network": TwoInputNetwork(random_state=0),
+    "autoencoder": DenoisingAutoencoder(n_epochs=15, random_state=0),
+}
+pd.DataFrame({name: evaluate(model.fit(fit), held) for name, model in choices.items()}).T.round(2)
+
+# %% [markdown]
 # ## Recap
 #
 # - A factorization machine makes each pair's weight a dot product, so pairs that never occurred borrow

@@ -25,7 +25,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import normalize, scale
 from threadpoolctl import threadpool_limits
 
-from chapter_code.data import load_imdb
+from chapter_code.data import load_imdb, read_corpus
 from chapter_code.display import show, show_source, slider
 from chapter_code.display._drawings import word_embeddings as draw
 from chapter_code.display._word_box import word_box
@@ -338,8 +338,7 @@ show(draw.leanings(lean), alt="Nurse leans to 'she'. Soldier and director lean t
 #
 # ## In practice
 #
-# `SkipGram().fit(read_corpus(path))` trains on your own file or folder, with `read_corpus` from
-# `chapter_code.data`, and `n_threads=2` shares the work. The usual library is gensim
+# `SkipGram(n_threads=2)` shares the work between cores, but no longer repeats exactly. The usual library is gensim
 # (`uv sync --group peers` installs it), and each reads the other's files:
 #
 # ```python
@@ -354,6 +353,22 @@ show(draw.leanings(lean), alt="Nurse leans to 'she'. Soldier and director lean t
 # words. All of these give a word one vector, whatever its sentence, so *bank* is a blur of two meanings.
 # Mending that is the job of the transformer.
 #
+# ## Your own data
+#
+# Name a text file or a folder of them, in any script; each line counts as a sentence. The cell trains
+# both ways, and shows the nearest words to a few common ones. Left alone, it uses 500 reviews, which
+# shows how little a hundred thousand tokens can teach. Expect good neighbours from a few million.
+
+# %%
+path = None  # for example: "C:/data/novels"
+
+sentences = read_corpus(path) if path else reviews[:500]
+for objective in ("negative", "hierarchical"):
+    mine = SkipGram(dim=64, objective=objective, random_state=0).fit(sentences).vectors_
+    print(f"{objective}: {mine}")
+    neighbours(mine, mine.words[:200][30::60] or mine.words[:3])
+
+# %% [markdown]
 # ## Recap
 #
 # - Skip-gram makes labels out of plain text, and the first layer's rows become the word vectors.

@@ -29,12 +29,21 @@ def test_an_endless_line_comes_in_parts_with_whole_words(tmp_path, monkeypatch):
     assert max(map(len, parts)) < 6
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
-def test_an_unmarked_encoding_is_asked_for(tmp_path, encoding):
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le", "utf-16-be"])
+def test_a_common_encoding_needs_no_mark(tmp_path, encoding):
     (tmp_path / "a").write_bytes("café au lait".encode(encoding))
-    with pytest.raises(ValueError, match="name its encoding"):
+    assert list(read_corpus(tmp_path / "a")) == [["café", "au", "lait"]]
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [("привет", "cp1251"), ("mały", "cp1250"), ("café", "mac_roman"), ("ひ", "shift_jis")],
+)
+def test_another_encoding_is_asked_for(tmp_path, word, encoding):
+    (tmp_path / "a").write_bytes(f"{word} {word * 2}".encode(encoding))
+    with pytest.raises(ValueError, match="encoding="):
         list(read_corpus(tmp_path / "a"))
-    assert list(read_corpus(tmp_path / "a", encoding)) == [["café", "au", "lait"]]
+    assert next(iter(read_corpus(tmp_path / "a", encoding)))[0] == word
 
 
 def test_nothing_to_read_is_said_at_once(tmp_path):

@@ -1,0 +1,89 @@
+"""Turning columns of text into numbers, where that is surely what they are."""
+
+import re
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "–", "—"}  # among numbers
+WHOLE = re.compile(r"0|-?[1-9]\d{0,17}", re.ASCII)
+CODE = re.compile(r"0\d+|\d{16,}", re.ASCII)  # as a float, it would lose its zeros or its last digits
+WITH_UNIT = re.compile(r"-?[$€£¥] ?-?[\d.,]+|-?[\d.,]+( ?[%$€£¥]| [^\W\d]{1,3})")
+ID_NAME = re.compile(r"(?i:(^|[\W_])id)$|[a-z](Id|ID)$")
+
+
+def _pattern(point: str, group: str) -> re.Pattern[str]:
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{group} '’\xa0\u202f\u2009]\d{{3}})+"
+    digits = rf"(?:{whole})(?:[{point}]\d*)?|[{point}]\d+"
+    return re.compile(rf"[-+−]?(?:(?:{digits})(?:[eE][-+]?\d+)?|inf)", re.ASCII)
+
+
+STYLES = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+
+
+def as_ids(cells: pd.Series) -> pd.Series:
+    """Whole numbers if all are plainly that, and otherwise the text as written."""
+    if all(map(WHOLE.fullmatch, cells.unique())):
+        return cells.astype(np.int64)
+    if all(v.endswith(".0") and WHOLE.fullmatch(v[:-2]) for v in cells.unique()):  # by way of floats
+        return cells.str[:-2].astype(np.int64)
+    return cells.mask(cells == "").infer_objects()
+
+
+def typed(path: Path, table: pd.DataFrame, decimal: str | None, sep: str | None) -> pd.DataFrame:
+    """Each column as numbers or as text. One column's decimal sign can settle another's."""
+    if decimal not in (None, *STYLES):
+        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}")
+    values = {name: [v for v in table[name].unique() if v.lower() not in MISSING] for name in table}
+    fits = {
+        name: [sign for sign, style in STYLES.items() if all(map(style.fullmatch, values[name]))]
+        for name in table
+        if not ID_NAME.search(str(name)) and not any(map(CODE.fullmatch, values[name]))
+    }
+    evidence = {signs[0] for signs in fits.values() if len(signs) == 1}
+    columns = {}
+    for name, cells in table.items():
+        signs = [sign for sign in fits.get(name, []) if decimal in (None, sign)]
+        if not signs or all(map(WHOLE.fullmatch, cells.unique())):
+            if name in fits:
+                _mind_strays(path, cells, values[name], decimal)
+            columns[name] = as_ids(cells)
+            continue
+        unclear = [value for value in values[name] if "." in value or "," in value]
+        if len(signs) == 2 and unclear:
+            is_plain_csv = sep == "," and not evidence and "." in unclear[0]
+            if len(evidence) != 1 and not is_plain_csv:
+                raise ValueError(
+                    f"{path}, line {(cells == unclear[0]).idxmax()}: {unclear[0]} in {name!r} could "
+                    "have a decimal sign or mark thousands. Pass decimal='.' or decimal=','."
+                )
+            signs = list(evidence) or signs
+        numbers = cells.map({value: _number(value, signs[0]) for value in values[name]}).astype(float)
+        is_whole = numbers.notna().all() and not any(set(v) & {signs[0], *"eEi"} for v in values[name])
+        columns[name] = numbers.astype(np.int64) if is_whole and numbers.abs().max() < 1e15 else numbers
+    return pd.DataFrame(columns)
+
+
+def is_number(text: str) -> bool:
+    return any(style.fullmatch(text) for style in STYLES.values())
+
+
+def _number(text: str, point: str) -> float:
+    kept = (c for c in text.replace("−", "-") if c == point or c.isalnum() or c in "+-")
+    return float("".join(kept).replace(point, "."))
+
+
+def _mind_strays(path: Path, cells: pd.Series, values: Iterable[str], decimal: str | None) -> None:
+    """A column of numbers that cannot be read as such must not pass for text unremarked."""
+    strays = [value for value in values if not is_number(value)]
+    if not strays and not all(map(WHOLE.fullmatch, values)):
+        odd = next(v for v in values if not STYLES[decimal or "."].fullmatch(v))
+        cause = f"does not fit decimal={decimal!r}" if decimal else "mixes decimal commas and points"
+        raise ValueError(f"{path}, line {(cells == odd).idxmax()}: {odd} in {cells.name!r} {cause}")
+    has_units = all(map(WITH_UNIT.fullmatch, strays))
+    if strays and (has_units or cells.isin(strays).sum() < (cells != "").sum() / 2):
+        message = f"{cells.name!r} stays text, because of {strays[0]!r}"
+        warnings.warn(f"{path}, line {(cells == strays[0]).idxmax()}: {message}", stacklevel=4)

@@ -1,0 +1,180 @@
+import csv
+import io
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from chapter_code.data import _grid, read_ratings, read_table
+from chapter_code.data._labelled import labelled_rows
+
+CLEAN = pd.DataFrame({"code": ["007", "12", "300"], "name": ["Café", "a, b; c", 'Zoë "Z"'], "size": [1.5, -0.25, 1234.125], "n": [1, 20, 3000]})
+RATINGS = pd.DataFrame({"user": [1, 1, 2], "item": ["007", "7", "7"], "rating": [4.5, 3.0, 1.0]})
+
+
+def saved(table, sep=",", decimal=".", end="\n", title=(), gaps=False, pad=False):
+    rows = [[str(v).replace(".", decimal) if isinstance(v, float) else v for v in row] for row in table.to_numpy(object)]
+    above = [[line, *[""] * (table.shape[1] - 1) * pad] for line in title]
+    empty = [[""] * table.shape[1] * pad] * gaps
+    text = io.StringIO()
+    csv.writer(text, delimiter=sep, lineterminator=end).writerows([*above, *empty, list(table), rows[0], *empty, *rows[1:], *empty])
+    return text.getvalue()
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text, encoding="utf-8"):
+        (tmp_path / "data.csv").write_bytes(text.encode(encoding))
+        return tmp_path / "data.csv"
+
+    return write
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_every_way_of_saving_gives_the_clean_table(file, encoding):
+    titles = [(), ("Report",), ("Sales, north; 2020", "Made on 1.2.2020")]
+    for way in itertools.product(",;\t|", ".,", ["\n", "\r\n"], titles, [False, True], [False, True]):
+        pd.testing.assert_frame_equal(read_table(file(saved(CLEAN, *way), encoding)), CLEAN, obj=str(way))
+        pd.testing.assert_frame_equal(read_ratings(file(saved(RATINGS, *way), encoding)), RATINGS, obj=str(way))
+
+
+@given(
+    st.lists(st.tuples(st.text(" ,;|\"'abé\n", max_size=6).map(lambda s: f"x{s}y"), st.floats(-1e4, 1e4).map(lambda x: round(x, 3)), st.integers(-5000, 5000)), min_size=1, max_size=6),
+    st.sampled_from(",;\t"),
+    st.sampled_from(".,"),
+    st.sampled_from([(), ("A title",)]),
+)
+def test_a_table_is_read_rightly_or_the_error_names_what_settles_it(tmp_path_factory, rows, sep, decimal, title):
+    table, path = pd.DataFrame(rows, columns=["text", "x", "n"]), tmp_path_factory.mktemp("t") / "t.csv"
+    path.write_bytes(saved(table, sep, decimal, title=title).encode())
+    try:
+        found = read_table(path)
+    except ValueError as error:
+        assert "decimal=" in str(error) or "sep=" in str(error)
+        found = read_table(path, sep=sep, decimal=decimal)
+    pd.testing.assert_frame_equal(found, table)
+
+
+def test_a_workbook_with_a_title_formats_and_a_second_sheet(tmp_path):
+    book = Workbook()
+    for row in [["Report"], [], [None, *CLEAN], *([None, *row] for row in CLEAN.to_numpy(object))]:
+        book.active.append(row)
+    book.active["B4"].value, book.active["B4"].number_format = 7, "000"
+    book.save(tmp_path / "a.xlsx")
+    pd.testing.assert_frame_equal(read_table(tmp_path / "a.xlsx"), CLEAN)
+    other = book.create_sheet("stars")
+    for row in [list(RATINGS), *map(list, RATINGS.to_numpy(object))]:
+        other.append(row)
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(ValueError, match="sheet="):
+        read_table(tmp_path / "a.xlsx")
+    pd.testing.assert_frame_equal(read_ratings(tmp_path / "a.xlsx", sheet="stars"), RATINGS)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "values"),
+    [
+        ("x;y\n1.234;0,5\n2.000;1\n", {}, [1234, 2000]),
+        ("x;y\n1.234,5;a\n2;b\n", {}, [1234.5, 2]),
+        ("x,y\n1.234,a\n", {}, [1.234]),
+        ("x;y\n1.234;a\n", {"decimal": ","}, [1234]),
+        ('x,y\n"1,234,567",a\n', {}, [1234567]),
+        ("sep=;\nx;y,z\n1;a,b\n", {}, [1]),
+        ("x\n1\n\n2\n", {}, [1, 2]),
+        (",x\n0,5\n1,6\n", {}, [5, 6]),
+        ("x,y\nNA,1\nDE,2\n", {}, ["NA", "DE"]),
+        ("x,y\n12345678901234567890,1\n", {}, ["12345678901234567890"]),
+        ("x,2020\n1,2\n", {"header": 1}, [1]),
+        ("x  y\n1 2\n", {"sep": " "}, [1]),
+    ],
+)
+def test_corners(file, text, options, values):
+    assert read_table(file(text), **options)["x"].tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("x;y\n1.234;a\n", "line 2: 1.234 in 'x' could .* decimal="),
+        ("x;y\n1.5;a\n2,5;b\n", "line 3: 2,5 in 'x' mixes"),
+        ("5.1,3.5,setosa\n4.9,3.0,setosa\n", "header=False"),
+        ("x\n1,5\n2,5\n", "header="),
+        ("a,b,c\n1,2,3\n4,5,6\n7,8", "line 4: 2 cells"),
+        ("a,b\n1,2\n1,2\n3,4,5\n", "line 4: 3 cells"),
+        ("a,,c,d\np,q,r,s\nt,u,v,w\n", "header="),
+        ('a,b\n1,"x\n2,y\n', "line 2: a quotation mark"),
+        ("a,a\n1,2\n", "two columns called 'a'"),
+        ("a,b\n1,2\na,b\n3,4\n", "line 3: the header is repeated"),
+        ("a,b\n", "no rows"),
+        ("\n,,\n", "is empty"),
+        ("PK\x03\x04broken", "damaged workbook"),
+    ],
+)
+def test_what_cannot_be_read_surely_is_refused(file, text, cause):
+    with pytest.raises(ValueError, match=cause):
+        read_table(file(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "remark"),
+    [("a,b\np,1\nq,2\nr,2x\n", "stays text, because of '2x'"), ("a,b\np,5 kg\n", "stays text"), ("a,b\np,1\nTotal,1\n", "totals")],
+)
+def test_what_may_mislead_gets_a_warning(file, text, remark):
+    with pytest.warns(UserWarning, match=remark):
+        read_table(file(text))
+
+
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as huge:
+        huge.truncate(_grid.MOST_BYTES + 1)
+    with pytest.raises(ValueError, match="past the limit"):
+        read_table(tmp_path / "huge.csv")
+
+
+def test_movielens_in_its_three_layouts(shared_data, tmp_path):
+    path = shared_data / "ml-latest-small/ratings.csv"
+    expected = pd.read_csv(path, header=0, names=["user", "item", "rating", "timestamp"])
+    pd.testing.assert_frame_equal(read_ratings(path), expected)
+    for sep in ("\t", "::"):
+        lines = path.read_text("utf-8").replace(",", sep).splitlines()[1:2001]
+        (tmp_path / "u.data").write_text("\n".join(lines), "utf-8")
+        pd.testing.assert_frame_equal(read_ratings(tmp_path / "u.data"), expected[:2000])
+    films = shared_data / "ml-latest-small/movies.csv"
+    assert read_table(films)["genres"].tolist() == pd.read_csv(films)["genres"].tolist()
+
+
+def test_rating_columns_in_any_case_and_order(file):
+    for names in (["USER", "ITEM", "RATING"], ["User-ID", "ISBN", "Book-Rating"], ["customer id", "movieId", "Stars"]):
+        table = RATINGS.set_axis(names, axis=1).assign(title="t").iloc[:, ::-1]
+        pd.testing.assert_frame_equal(read_ratings(file(saved(table))), RATINGS)
+    path = file(saved(RATINGS.rename(columns={"user": "Wer"})))
+    with pytest.raises(ValueError, match="Name one with user="):
+        read_ratings(path)
+    pd.testing.assert_frame_equal(read_ratings(path, user="wer"), RATINGS)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("user,item,rating\n1,2,3\n1,3,\n2,2,2\n", "line 3: the rating is missing"),
+        ("user,item,rating\n1,2,good\n", "line 2: the rating 'good'"),
+        ("user,movie,book,rating\n1,2,3,4\n", "could be the item"),
+        ("1,2,3\n4,5,1\n", "header=False"),
+    ],
+)
+def test_bad_ratings_are_named(file, text, cause):
+    with pytest.raises(ValueError, match=cause):
+        read_ratings(file(text))
+
+
+def test_a_table_becomes_rows_to_learn_from(capsys):
+    table = pd.DataFrame({"row id": range(15), "x": [np.nan, *range(14)], "note": "n", "Kind": [*"aaaaaaabbbbbbbc"]})
+    X, y = labelled_rows(table, "kind")
+    assert (X.ravel().tolist(), "".join(y)) == (list(range(13)), "aaaaaabbbbbbb")
+    assert "Left out: row id, note\nUsing 13 of 15 rows" in capsys.readouterr().out
+    with pytest.raises(ValueError, match="Set the label to one of"):
+        labelled_rows(table, "species")
