@@ -7,6 +7,7 @@ channels:
 dependencies:
   - python=3.12
   - autograd=1.9
+  - charset-normalizer=3.5
   - ipykernel=7.4
   - ipython=9.17
   - ipywidgets=8.1
@@ -19,6 +20,7 @@ dependencies:
   - nbformat=5.11
   - numba=0.68
   - numpy=2.4
+  - openpyxl=3.1
   - pandas=3.0
   - pillow=12
   - psutil=7

@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 from ._lab import START_PAGE
 from ._links import link_to, targets
 
-_SOLUTIONS = re.compile(
+TO_SOLUTIONS = re.compile(
     r",\s+(?:and\s+then\s+compare\s+with\s+the\s+)?\[solutions\]\([^)]*\)"
     r"|\s+The\s+written\s+questions\s+have\s+model\s+answers[^.]*\."
 )
@@ -39,7 +39,7 @@ def abridge(text: str, page: str, pages: Mapping[str, NotebookNode]) -> str:
             return ""
         return f"Next: {link_to(later, title_of(pages[later]), page)}{found[2] or ''}"
 
-    text = _NEXT.sub(next_chapter, _SOLUTIONS.sub("", text))
+    text = _NEXT.sub(next_chapter, TO_SOLUTIONS.sub("", text))
     if page == START_PAGE:
         text = _TABLE.sub(lambda table: _contents(table[0], pages), text)
     return text

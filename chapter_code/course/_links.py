@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection
 from urllib.parse import quote, unquote_to_bytes
 
+# Code and maths are matched only to be passed over: a[i](x) is no link there.
 _CODE_OR_MATHS = r"(?P<fence>`+|~{3,}).+?(?P=fence)|\$\$.+?\$\$|\$[^$\n`]+\$"
 _MARKDOWN = r"""!?\[(?P<text>[^\[\]]*)\]\((?P<address><[^>]*>|[^)\s]*)(?:\s+"[^"]*")?\)"""
 _HTML = r"""<a\s[^>]*?href=["'](?P<href>[^"']*)["'][^>]*>(?P<inner>.*?)</a>"""

@@ -5,18 +5,11 @@ import re
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+from .._abridge import TO_SOLUTIONS
+from .._links import LINK
 from ._outputs import save_picture
 from ._pages import HOME, Page
 
-# Code and maths are matched only to be passed over: a[i](x) is no link there.
-LINK = re.compile(
-    r"(?P<ticks>`+).+?(?P=ticks)|\$\$.+?\$\$|(?<!\\)\$[^$\n]+\$"
-    r'|(?P<picture>!?)\[(?P<text>[^\[\]]*)\]\((?P<address>[^)\s]+)(?:\s+"[^"]*")?\)',
-    re.DOTALL,
-)
-TO_SOLUTIONS = re.compile(
-    r",\s+(?:and\s+then\s+compare\s+with\s+the\s+)?\[solutions\]\(\.\./solutions/[^)]*\)"
-)
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 HOME_NOTE = (
     "This is the web edition, for reading. It shows every result, with a still picture in place "
@@ -31,11 +24,11 @@ def web_prose(page: Page, pages: list[Page], book: Path, site: Path) -> None:
     names = {other.path: other.name for other in pages}
 
     def relink(link: re.Match[str]) -> str:
-        if link["address"] is None or re.match(r"\w+:|//", link["address"]):
+        if not link["address"] or re.match(r"\w+:|//", link["address"]):
             return link[0]
-        url = urlsplit(link["address"])
+        url = urlsplit(link["address"].strip("<>"))
         target = page.target(url.path) if url.path else page.path
-        if link["picture"] and target.lower().endswith(PICTURES) and (book / target).is_file():
+        if link[0][0] == "!" and target.lower().endswith(PICTURES) and (book / target).is_file():
             file = save_picture((book / target).read_bytes(), Path(target).suffix, site)
             return f'<img alt="{html.escape(link["text"])}" src="{page.address(file)}">'
         if target not in names:
