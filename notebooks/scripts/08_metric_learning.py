@@ -12,8 +12,10 @@
 # - learn that matrix from labels, with LDA and with LMNN;
 # - judge when a learned distance helps classification and clustering, and when scaling is enough.
 #
-# You need gradient descent from [chapter 2](02_softmax_and_nll.ipynb). The [primer](primer.ipynb)
-# explains eigenvalues.
+# You need gradient descent from [chapter 2](02_softmax_and_nll.ipynb), standardizing from
+# [chapter 3](03_regression_and_overfitting.ipynb), and k-means from
+# [chapter 4](04_unsupervised_learning.ipynb). The [primer](primer.ipynb) explains eigenvalues and
+# numba.
 
 # %%
 import numpy as np
@@ -41,8 +43,9 @@ from chapter_code.metric_learning._neighbors import knn_accuracy, vote
 # ## When the nearest is not the most alike
 #
 # The plan above is the **k-nearest-neighbour** classifier, or k-NN. It finds the $k$ labelled
-# points that are nearest to a query, and lets them vote. It learns nothing, so everything hangs on
-# the distance. The usual choice is the straight-line, or **Euclidean**, distance between two points
+# points that are nearest to a query, and lets them vote. (Chapter 4 used it with $k = 1$.)
+# It learns nothing, so everything hangs on the distance.
+# The usual choice is the straight-line, or **Euclidean**, distance between two points
 # $\mathbf{u}$ and $\mathbf{v}$ with $D$ features each:
 #
 # $$d(\mathbf{u}, \mathbf{v}) = \sqrt{(u_1 - v_1)^2 + \dots + (u_D - v_D)^2}.$$
@@ -122,7 +125,8 @@ for name, d in {"Euclidean": euclidean, "1 - cosine": cosine}.items():
 #
 # ## A distance with knobs
 #
-# Write $\mathbf{z} = \mathbf{u} - \mathbf{v}$ for the difference. Euclidean distance is
+# Write $\mathbf{z} = \mathbf{u} - \mathbf{v}$ for the difference. (It is not the latent
+# $\mathbf{z}$ of chapter 4.) Euclidean distance is
 # $\sqrt{\mathbf{z}^\top \mathbf{z}}$. Put a symmetric $D \times D$ matrix $A$ in the middle, and we
 # have the **Mahalanobis distance**:
 #
@@ -186,8 +190,8 @@ slider(
 # $\mathbf{z}$. Such a matrix is called **positive semidefinite**. Every $L^\top L$ qualifies,
 # since it gives a squared length.
 #
-# There is a handy test. A symmetric matrix has $D$ directions at right angles, its
-# **eigenvectors**, along which it only multiplies by a number, the **eigenvalue**. They are the
+# There is a handy test. Recall from the primer that a symmetric matrix only stretches along its
+# $D$ eigenvectors, each by its eigenvalue. The eigenvectors of $A$ are the
 # axes of the ball above, and a unit step along one has a squared distance equal to its eigenvalue.
 # So positive semidefinite means that no eigenvalue is negative.
 #
@@ -233,8 +237,8 @@ show(
 # ### A pitfall: taking credit for a change of units
 #
 # It would be easy to announce that metric learning raised the accuracy from 0.727 to 0.993. But we
-# skipped the obvious baseline. To **standardize** is to subtract each feature's mean, which changes
-# no distance, and divide by its standard deviation. That is a diagonal $A$ that needs no labels.
+# skipped the obvious baseline. Standardizing, as in chapter 3, subtracts each feature's mean, which
+# changes no distance, and divides by its standard deviation. That is a diagonal $A$ that needs no labels.
 
 # %%
 print("standardized:", leave_one_out(StandardScaler().fit_transform(X)))
@@ -293,7 +297,8 @@ show(
 # $$\text{loss}(L) = (1 - \mu) \underbrace{\sum_{i, j} d_{ij}}_{\text{pull}}
 # + \mu \underbrace{\sum_{i, j, m} \max(0,\ 1 + d_{ij} - d_{im})}_{\text{push}}.$$
 #
-# The number $\mu$ balances the two, and we leave it at one half. The $\max(0, \cdot)$ is called a
+# The number $\mu$ (not a mean here) balances the two, and we leave it at one half.
+# The $\max(0, \cdot)$ is called a
 # **hinge**: a point that is already beyond the margin costs nothing, however far away it is.
 #
 # Every term is a squared distance times a weight, which acts like a spring between two points. A
@@ -303,8 +308,8 @@ show(
 show_source(_lmnn.pull_and_push, _lmnn.add_spring, _lmnn.loss_and_gradient)
 
 # %% [markdown]
-# Three nested loops would crawl in plain Python. The line `@njit` has numba compile the function to
-# machine code, so the loop that you read is the one that runs. It keeps one row of distances at a
+# Three nested loops would crawl in plain Python. As in chapter 5, `@njit` has numba compile them,
+# so the loop that you read is the one that runs. It keeps one row of distances at a
 # time, and never a table of all pairs.
 #
 # We adjust $L$ and not $A$, so that $A = L^\top L$ is positive semidefinite at every step. Here is
@@ -337,7 +342,8 @@ slider(
 #
 # ## Real data
 #
-# Now the 178 wines, and 1,797 small handwritten digits of 8 × 8 pixels. Each learner sees 30% of
+# Now the 178 wines of chapter 1, and Digits: 1,797 handwritten digits of 8 × 8 pixels, far smaller
+# than those of MNIST. Each learner sees 30% of
 # the rows, and we test on the rest. As one split can mislead, we use five.
 #
 # Beside LDA and LMNN stands scikit-learn's **neighbourhood components analysis** (NCA). It has each
@@ -388,8 +394,8 @@ accuracy.groupby(level=[1, 0], sort=False).mean().unstack(sort=False).round(3)
 #
 # ## The same distance for clustering
 #
-# Anything that uses distances can use ours. **k-means** moves $k$ centres until each is the mean of
-# the points nearest to it. **Hierarchical clustering** starts with every point alone and keeps
+# Anything that uses distances can use ours. We try chapter 4's k-means, where $k$ counts the
+# clusters, and one new method. **Hierarchical clustering** starts with every point alone and keeps
 # merging the two closest groups. We give both the test rows without their labels, and score the
 # clusters by the *adjusted Rand index*: 1 if they are the true classes, and about 0 for chance.
 
@@ -435,7 +441,7 @@ show(
 #
 # Standardize features whose units differ, and keep that as your baseline. Try LDA next, as it takes
 # no time. scikit-learn has NCA, and the metric-learn package has LMNN and several relatives. All of
-# them, and our `LMNN`, go into a pipeline in front of `KNeighborsClassifier`, so that
+# them, and our `LMNN`, go into a pipeline (chapter 6) in front of `KNeighborsClassifier`, so that
 # cross-validation refits the map without the test rows. A linear map has its limits: for faces or
 # sentences, one replaces $L$ with a neural network and keeps a hinge loss much like this one.
 #

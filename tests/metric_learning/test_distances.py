@@ -8,6 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_classification
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 
@@ -75,3 +76,12 @@ def test_the_leave_one_out_figures():
     spaces = [X, *(model.fit_transform(X, y) for model in maps)]
     right = [np.sum(vote(cdist(Z, Z) + 1e9 * np.eye(300), y, 5) == y) for Z in spaces]
     assert right == [218, 298, 298]
+
+
+def test_the_held_out_figures_of_the_exercise():
+    shape = {"n_informative": 1, "n_redundant": 0, "n_clusters_per_class": 1}
+    X, y = make_classification(300, 2, random_state=0, **shape)
+    X, X_test, y, y_test = train_test_split(X * [1, 8], y, test_size=0.3, random_state=0)
+    lda = LinearDiscriminantAnalysis().fit(X, y)
+    tables = cdist(X_test, X), cdist(lda.transform(X_test), lda.transform(X))
+    assert [np.sum(vote(distances, y, 5) == y_test) for distances in tables] == [85, 89]
