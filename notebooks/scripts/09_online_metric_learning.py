@@ -12,7 +12,8 @@
 # - tell a real difference between methods from the luck of a seed;
 # - learn a distance on sparse text, and inside a k-NN that is already running.
 #
-# You need [chapter 8](08_metric_learning.ipynb): the matrix $A$, its eigenvalues, and the hinge.
+# You need [chapter 8](08_metric_learning.ipynb): the matrix $A$, its eigenvalues, and the hinge. The
+# section on text uses the bag of words of [chapter 7](07_preparing_text.ipynb).
 
 # %%
 import numpy as np
@@ -97,15 +98,15 @@ print("movie now leads soup by", film @ W @ (movie - soup))
 #
 # Only two entries changed: the row of a word in $\mathbf{x}$, and the columns of the words in
 # $\mathbf{d}$. The code visits only such entries, so a step costs little however large the
-# vocabulary is. (As in chapter 8, `@njit` compiles the loops. `fastmath` lets the compiler add
-# numbers up in any order, which is quicker.)
+# vocabulary is. (The [primer](primer.ipynb) explains `@njit` and its options.)
 
 # %%
 show_source(_oasis.oasis_step)
 
 # %% [markdown]
-# Our $W$ is not even symmetric, so it is no distance. We will try three ways to make a symmetric matrix of it. The
-# first is a practical device that the OASIS paper does not use, and it is our default.
+# Our $W$ is not even symmetric, so it is no distance. We will try three ways to make a symmetric
+# matrix of it: take $W^\top W$, average $W$ with its transpose, or do that and then set any negative
+# eigenvalue to 0. The first is a practical device that the OASIS paper does not use, and it is our default.
 
 # %%
 show_source(_oasis.gram, _oasis.symmetric, _oasis.projected)
@@ -126,7 +127,7 @@ show_source(_oasis.gram, _oasis.symmetric, _oasis.projected)
 # $r - \log r - 1$, where $r = B / A$. That is 0 for no change, and grows without limit as $B$ nears
 # zero. So it is a wall that keeps every eigenvalue above zero, or the matrix
 # **positive definite**, at no extra cost. The number $\eta$
-# (eta) says how much the new pair counts.
+# (eta) says how much the new pair counts, and so acts as a learning rate.
 #
 # Let $h = \mathbf{z}^\top A \mathbf{z}$ be the pair's squared distance now. Setting the gradient to
 # zero leads to a quadratic equation for $\bar y$, its squared distance after the step:
@@ -162,7 +163,8 @@ slider(
 # %% [markdown]
 # ## POLA: similar or not
 #
-# POLA learns $A$ together with a **threshold** $b$. A similar pair ($y = +1$) should have a squared
+# POLA learns $A$ together with a **threshold** $b$, which is not the bias of earlier chapters.
+# A similar pair ($y = +1$) should have a squared
 # distance of at most $b - 1$, and any other pair ($y = -1$) at least $b + 1$. It starts knowing
 # nothing, with $A = 0$ and $b = 1$. Its first move is the least change to $A$ and $b$ that satisfies
 # the pair:
@@ -200,7 +202,8 @@ for z, similar in [([1, 0], False), ([1, 1], True)]:
 # To compare the three, we make hints out of class labels. `fit` draws rows at random and applies the
 # very updates above. OASIS gets a row, a classmate and a stranger. POLA is told whether two rows
 # share a class. LEGO's target is *near* for classmates and *far* for strangers: the 5th percentile
-# of the squared distances within classes, and the 95th of those between them.
+# of the squared distances within classes, and the 95th of those between them. (The 5th percentile is
+# the value that 5% of them lie below.)
 #
 # As in chapter 8 we train on 30% of the rows, standardize, and score by 3-NN. Multiplying out
 # $(\mathbf{u} - \mathbf{v})^\top A (\mathbf{u} - \mathbf{v})$ gives all the distances at once.
@@ -399,8 +402,8 @@ pd.DataFrame({name: table.mean() for name, table in splits.items()}).T.round(3)
 # ## Too wide: text
 #
 # We take 4,000 film reviews, each labelled positive or negative. A review becomes a row that marks
-# which of the 500 commonest words it contains, scaled to length 1. Most entries are zero, so the
-# matrix is stored **sparse**, as a list of its non-zeros. OASIS works on it in that form.
+# which of the 500 commonest words it contains, scaled to length 1. As in chapter 7, the matrix is
+# sparse, and only its non-zeros are stored. OASIS works on it in that form.
 
 # %%
 reviews, liked = load_imdb()
