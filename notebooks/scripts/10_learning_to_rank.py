@@ -12,8 +12,9 @@
 # - build a ranking task whose features do not give away its answers, and put intervals on the result.
 #
 # You need the cross-entropy of [chapter 2](02_softmax_and_nll.ipynb), the decision trees of
-# [chapter 1](01_supervised_learning.ipynb), and the small networks of
-# [chapter 3](03_regression_and_overfitting.ipynb).
+# [chapter 1](01_supervised_learning.ipynb), and the regression and small networks of
+# [chapter 3](03_regression_and_overfitting.ipynb). One feature uses the cosine of
+# [chapter 8](08_metric_learning.ipynb).
 
 # %%
 import numpy as np
@@ -253,7 +254,8 @@ print(f"our candidates:                    {mean_ndcg(y, -X['popularity'], qid):
 # ## Pointwise: one document at a time
 #
 # The simplest ranker is a regression: predict each grade, and sort. We try a linear model, and then
-# **boosted trees**, a sum of many small trees of which each corrects the ones before it.
+# **boosted trees**, a sum of many of chapter 3's regression trees. Each is small, and is fitted to the
+# residuals that the ones before it have left.
 
 # %%
 report("linear regression", PointwiseRanker().fit(*train))
@@ -274,13 +276,14 @@ report("boosted regression", PointwiseRanker(boosted).fit(*train))
 # $$\text{loss}_{ij} = \log\left(1 + e^{-(s_i - s_j)}\right).$$
 #
 # A tie costs $\log 2$, a clear lead next to nothing, and adding 100 to all of a user's scores changes
-# nothing. The scores come from a small network, `forward`, with the same weights for both documents.
+# nothing. The scores come from a small network, chapter 3's `forward`, with the same weights for both
+# documents.
 
 # %%
 show_source(_ranknet.pair_loss)
 
 # %% [markdown]
-# The library autograd differentiates that function for us. Each step of training draws 256 pairs, so
+# As in chapter 3, autograd supplies the gradient. Each step of training draws a batch of 256 pairs, so
 # the pairs never have to be listed.
 
 # %%
@@ -302,7 +305,8 @@ report("RankNet", RankNet(random_state=0).fit(*train))
 # \frac{(\text{gain}_i - \text{gain}_j)(\text{discount}_i - \text{discount}_j)}{\text{ideal DCG}},$$
 #
 # where $i$ is the better document, and the discount of place $r$ is $1 / \log_2(1 + r)$. The places
-# depend on the whole list, which makes the method *listwise*. A document's **push** is the sum of its
+# depend on the whole list, which makes the method *listwise*. These **lambdas** give the method its
+# name, and have nothing to do with the penalty $\lambda$ of other chapters. A document's **push** is the sum of its
 # springs. Here are both kinds, for a list with two relevant documents.
 
 # %%
@@ -350,7 +354,7 @@ show_source(_lambdamart.lambdas)
 # tells us where to cut a leaf in two. The **benefit** of a cut is $G^2 / H$ added over both sides,
 # less that of the uncut leaf. (A tiny `DAMPING` keeps each divisor above zero.)
 #
-# To try all cuts quickly, we first sort each feature's values into at most 64 **bins**. One pass over
+# To try all cuts quickly, we first sort each feature's values into at most 64 bins, or ranges. One pass over
 # the rows gives $G$ and $H$ for every bin, a **histogram**, and running totals then give every cut.
 
 # %%
@@ -481,7 +485,7 @@ show(
 # %% [markdown]
 # Most of the squared error and most of the pairs are in the bulk, so those two spend their first
 # trees there. The curves are staircases because a tree helps only once it is strong enough to change
-# an order. The lambdas get to the gems with about a third of the trees (try other seeds), and given
+# an order. The lambdas get to the gems with a fraction of the trees (try other seeds), and given
 # enough, all three get there. So weighting the top is worth most when the model must stay small.
 #
 # ## In practice

@@ -24,6 +24,12 @@ def test_the_syllabus(grades, linear, exponential):
     assert ndcg_at_k(grades, 3, "exponential") == pytest.approx(exponential, abs=1e-6)
 
 
+def test_the_gain_can_reverse_a_verdict():
+    orders = [2, 3, 2, 0], [3, 0, 2, 2]
+    for gain, expected in {"linear": [0.9299, 0.9239], "exponential": [0.8580, 0.9422]}.items():
+        assert [ndcg_at_k(order, 4, gain) for order in orders] == pytest.approx(expected, abs=5e-5)
+
+
 @given(documents, st.integers(1, 12))
 def test_one_list_agrees_with_scikit_learn(documents, k):
     grades, falling = [g for g, _ in documents], -np.arange(len(documents))
