@@ -74,7 +74,7 @@ show(
 #
 # We hide a random fifth of the ratings, and ask two things of a model.
 #
-# - **Can it predict a rating?** The **RMSE** is the root of the mean squared error, in stars.
+# - **Can it predict a rating?** We take chapter 3's RMSE, here in stars.
 # - **Can it make a list?** For each user it picks ten from *all* the films that they have not rated in
 #   training. A hidden rating of four stars or more is a **like**, with the gain 1, and we take the
 #   NDCG@10. We also note the **coverage**, the share of films that reach anybody's list.
@@ -121,12 +121,15 @@ titles(models["popularity"].recommend(user))
 #
 # **Content-based filtering** makes this a regression, with *one model for each user*. Its examples are
 # the films that you rated, and its features $\mathbf{x}$ describe a film; ours mark its genres. With
-# so few examples we need **ridge** regression, whose penalty $\lambda$ holds the weights near zero:
+# so few examples we need **ridge** regression, the `Ridge` of chapter 6, whose penalty holds the
+# weights near zero. With $r_i$ for your rating of film $i$:
 #
 # $$\text{minimize} \quad \sum_{i \text{ rated}} (r_i - \text{usual} - \mathbf{w}^\top \mathbf{x}_i)^2
 # + \lambda \|\mathbf{w}\|^2.$$
 #
-# In all our code, `z` holds standardized ratings, so that 0 is the mean of everybody's.
+# Here $\lambda$ stands beside a sum of losses, and not a mean as in chapter 2, so it counts for less
+# the more films you have rated. In all our code, `z` holds standardized ratings, so that 0 is the
+# mean of everybody's. (It is not the latent $\mathbf{z}$ of chapter 4.)
 
 # %%
 show_source(_content.ridge, _content.content_scores)
@@ -200,7 +203,8 @@ show(draw.bubble(pd.Series(alike)), alt="Content lists are far more alike than u
 #
 # Suppose that films differ in just two ways that matter, such as how funny and how violent they are.
 # Then two numbers for each film and two for each user would give every rating, as a dot product. A
-# matrix that is built so from $k$ numbers a side has **rank** $k$.
+# matrix that is built so from $k$ numbers a side has **rank** $k$. (The word has nothing to do with
+# ranking.) The numbers are latent factors, like those of [chapter 4](04_unsupervised_learning.ipynb).
 #
 # The **singular value decomposition**, or SVD, writes any matrix as a sum of patterns, the
 # strongest first. Each is a column of `U` (one number a user) times a row of `Vt` (one a film) times a
@@ -251,7 +255,8 @@ print(
 # $$\hat r_{ui} = \mu + b_u + c_i + \mathbf{p}_u^\top \mathbf{q}_i.$$
 #
 # We keep the baseline's biases, and let the factors explain what they leave. No formula gives the best
-# factors, so we use **stochastic gradient descent**: take one rating, find its error
+# factors, so we use chapter 4's stochastic gradient descent, with a batch of one.
+# Take one rating, find its error
 # $e = r_{ui} - \hat r_{ui}$, and step down the gradient of
 # $\frac12 e^2 + \frac{\lambda}{2}(\|\mathbf{p}_u\|^2 + \|\mathbf{q}_i\|^2)$, at the rate $\eta$:
 #
@@ -266,7 +271,8 @@ show_source(_factorization.sgd_epoch)
 
 # %% [markdown]
 # With 64 factors, the model has several times more parameters than we have ratings. So `fit` sets a
-# tenth of the training ratings aside to find the best number of epochs, and then trains on them all.
+# tenth of the training ratings aside to find the best number of epochs, which is chapter 10's early
+# stopping, and then trains on them all.
 
 # %%
 display(judge("factorization", MatrixFactorization(random_state=0)))

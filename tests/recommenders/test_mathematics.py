@@ -130,6 +130,23 @@ def test_completion_gives_the_syllabus_figures(fill, holes):
     np.testing.assert_allclose(low_rank_completion(R, 2, fill)[np.isnan(R)], holes, atol=1e-6)
 
 
+def test_the_chapters_completion_looks_plausible_and_loses_to_the_mean():
+    R = np.array([[5, 4, _, 1, _], [_, 5, 4, _, 2], [1, _, _, 5, 4], [4, 3, _, _, 5]])
+    expected = [
+        [5.21, 3.95, 3.54, 1.25, 3.25],
+        [3.58, 3.96, 3.74, 3.23, 3.69],
+        [1.2, 3.48, 3.53, 5.22, 3.78],
+        [3.63, 4.13, 3.92, 3.5, 3.88],
+    ]
+    np.testing.assert_allclose(low_rank_completion(R, 2), expected, atol=5e-3)
+    errors = []
+    for u, i in np.argwhere(~np.isnan(R)):
+        rest = R.copy()
+        rest[u, i] = _
+        errors.append(R[u, i] - [low_rank_completion(rest, 2)[u, i], np.nanmean(rest)])
+    assert np.mean(np.square(errors), axis=0) ** 0.5 == pytest.approx([1.676, 1.572], abs=5e-4)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [(([[_]], 1), "no rating"), (([[1, 2]], 2), "at most 1"), (([[1]], 1, "median"), "fill")],
