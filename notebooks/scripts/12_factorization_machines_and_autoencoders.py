@@ -12,8 +12,9 @@
 # - train a network to restore hidden likes, and choose among eight recommenders.
 #
 # You need [chapter 11](11_recommender_systems.ipynb), the softmax of
-# [chapter 2](02_softmax_and_nll.ipynb), and the networks of
-# [chapter 3](03_regression_and_overfitting.ipynb).
+# [chapter 2](02_softmax_and_nll.ipynb), the networks of
+# [chapter 3](03_regression_and_overfitting.ipynb), and the one-hot columns and crosses of
+# [chapter 6](06_preparing_tables.ipynb).
 
 # %%
 from itertools import combinations
@@ -48,8 +49,8 @@ _ = threadpool_limits(1)  # on data this small, more threads only get in each ot
 # %% [markdown]
 # ## A rating as a row of features
 #
-# Let us turn recommending into ordinary regression. A rating becomes a row $\mathbf{x}$ with a column
-# for each user, a column for each film, and a column for each genre. Nearly all of it is zero.
+# Let us turn recommending into ordinary regression. A rating becomes a row $\mathbf{x}$ with the user
+# one-hot, the film one-hot, and a column for each genre. Nearly all of it is zero.
 
 # %%
 columns = ["user 1", "user 2", "Alien", "Aladdin", "Up", "horror", "cartoon"]
@@ -59,7 +60,7 @@ pd.DataFrame(rows, columns=columns).assign(rating=[2, 5, 4])
 # %% [markdown]
 # A linear model, $b + \sum_j w_j x_j$, adds up one weight for the user, one for the film and one for
 # the genre. So it puts the films in the same order for everybody. Taste lives in *pairs* of features:
-# user 1 **and** cartoon. We could give each pair a weight of its own:
+# user 1 **and** cartoon. We could give each pair a weight of its own, as chapter 6's crosses did:
 #
 # $$\hat y = b + \sum_j w_j x_j + \sum_{j < l} W_{jl}\, x_j x_l.$$
 #
@@ -223,9 +224,11 @@ print(f"predictions run from {predicted.min():.1f} to {predicted.max():.1f} star
 # by a row of 0s and 1s that marks their likes among the 1,500 most liked films. (The rest can
 # never head a list, which is the price of a small network.)
 #
-# An **autoencoder** is a network that must rebuild its input after squeezing it through a narrow
-# layer, the **bottleneck**. Ours goes 1,500 → 32 → 1,500. Those 32 numbers are too few for a list of films, but enough for a
-# taste. A **denoising** one gets a damaged input. At each step we drop 30% of each user's likes:
+# Like the VAE of [chapter 4](04_unsupervised_learning.ipynb), any **autoencoder** must rebuild its
+# input after squeezing it through a narrow layer, the **bottleneck**. Ours goes 1,500 → 32 → 1,500,
+# and draws no random $\mathbf{z}$. Those 32 numbers are too few for a list of films, but enough for a
+# taste. A **denoising** autoencoder gets a damaged input, as did the network that filled in blanked
+# pixels in that chapter. At each step we drop 30% of each user's likes:
 #
 # | | Alien | Aliens | Aladdin | The Thing |
 # |---|---|---|---|---|
