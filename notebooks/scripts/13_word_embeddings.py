@@ -41,7 +41,8 @@ _ = threadpool_limits(1)  # on data this small, more threads only get in each ot
 # you know roughly what it means. Words that keep the same company tend to mean the same.
 #
 # So we set a task: given a word, predict a word near it. The text supplies both question and answer,
-# which is called **self-supervision**. **Skip-gram** takes each word in turn as the **center**, and
+# which is the self-supervision of [chapter 4](04_unsupervised_learning.ipynb).
+# **Skip-gram** takes each word in turn as the **centre**, and
 # pairs it with every **context** word up to `window` steps away on either side.
 
 # %%
@@ -60,7 +61,7 @@ print(*pairs[:5])
 # ## The model: look up, then softmax
 #
 # Number the $V$ words of the vocabulary. The model has two $V \times k$ matrices, $W$ and $U$, where
-# $k$ is far smaller than $V$. The given word goes in as a **one-hot** row, all 0 but for a 1 at its
+# $k$ is far smaller than $V$. The given word goes in as a one-hot row, with its 1 at the word's
 # number. Multiplying that by $W$ just picks out a row, so the first layer is a look-up.
 
 # %%
@@ -68,7 +69,9 @@ W = np.array([[0.1, 0.2], [0.3, 0.4], [0.5, 0.6]])  # three words, two dimension
 print(np.array([0, 1, 0]) @ W, "is", W[1])
 
 # %% [markdown]
-# That row, $\mathbf{w}_a$, is the **embedding** of the word $a$, or simply its vector. The rest is
+# That row, $\mathbf{w}_a$, is the **embedding** of the word $a$, or simply its vector. (Chapter 12
+# looked up users and films in the same way. Here $a$, $b$ and $c$ are words, and there is no bias.)
+# The rest is
 # softmax regression with the vector as its features, and a row $\mathbf{u}_b$ of $U$ for each word $b$:
 #
 # $$p(b \mid a) = \frac{\exp(\mathbf{u}_b^\top \mathbf{w}_a)}{\sum_c \exp(\mathbf{u}_c^\top \mathbf{w}_a)}.$$
@@ -100,7 +103,8 @@ show(
 )
 
 # %% [markdown]
-# To predict the same neighbours, two words need the same vector. After training we keep $W$, and throw
+# To predict the same neighbours, two words need the same vector. That is also why *girl* and *books*
+# cannot be told apart: each only ever stands next to *reads*. After training we keep $W$, and throw
 # $U$ away.
 #
 # ## Real text, and a softmax that costs too much
@@ -163,15 +167,15 @@ for word, turns, length in zip(counts, paths.turns, paths.lengths, strict=True):
 #
 # - **Subsampling.** *The* stands next to everything, and so says little. Very common words are
 #   skipped at random.
-# - **A shrinking window.** Each center draws its reach, from 1 to `window`, so near words count more.
+# - **A shrinking window.** Each centre draws its reach, from 1 to `window`, so near words count more.
 # - **A falling step size**, from its start down to nearly zero.
 #
-# Every pair occurs in both orders, so our loop may as well let each context word predict the center.
+# Every pair occurs in both orders, so our loop may as well let each context word predict the centre.
 # Then all the pairs of a window have the same right answer, and can share their wrong ones too. That
 # is quicker, as those six rows of $U$ stay at hand. Negatives are drawn by their counts
 # to the power 3/4, which gives rare words a few more turns.
 #
-# The next cell makes five passes over the text. If you lose patience, press the stop button ■: the
+# The next cell makes five passes, or epochs, over the text. If you lose patience, press the stop button ■: the
 # model keeps what it has learned, and the cells below will run with that.
 
 # %%
@@ -238,7 +242,7 @@ for other in ("great", "bad", "guitar"):
 # %% [markdown]
 # ### A map
 #
-# We cannot see 64 dimensions, but principal component analysis (PCA) finds the two directions along
+# We cannot see 64 dimensions, but PCA, as in chapters 1 and 4, finds the two directions along
 # which some chosen words spread the most.
 
 # %%

@@ -19,7 +19,7 @@ def sigmoid(x):
 # ## Exercise 1. Warm-up: the pairs
 #
 # How many pairs does "the cat sat on the mat" have, with two words on each side? Count by hand. Then,
-# without looking back, write a function to test your count with. It returns all the `(center, context)` pairs of any list of words: the centers from
+# without looking back, write a function to test your count with. It returns all the `(center, context)` pairs of any list of words: the centres from
 # left to right, and each one's contexts from left to right.
 #
 # <details><summary>Hint</summary>
@@ -84,7 +84,7 @@ def _(words, window):
 check("context_pairs")
 
 # %% [markdown] tags=["solution"]
-# The six centers have 2, 3, 4, 4, 3 and 2 contexts, which makes 18 pairs.
+# The six centres have 2, 3, 4, 4, 3 and 2 contexts, which makes 18 pairs.
 
 # %% [markdown]
 # ## Exercise 2. Mend the bug
@@ -349,9 +349,9 @@ check("path_probability")
 # %% [markdown]
 # ## Exercise 6. Beyond the chapter: CBOW
 #
-# word2vec's other model, the continuous bag of words, predicts the center from the **mean** of all its
+# word2vec's other model, the continuous bag of words, predicts the centre from the **mean** of all its
 # context words' vectors. `context` holds their numbers, and may repeat one. `U` is as in exercise 3, with
-# the center in row 0. Return `W` after one step down the true gradient of `sampling_loss`.
+# the centre in row 0. Return `W` after one step down the true gradient of `sampling_loss`.
 #
 # <details><summary>Hint</summary>
 #
