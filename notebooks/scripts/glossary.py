@@ -3,24 +3,32 @@
 #
 # | Term | Meaning | Chapter |
 # |---|---|---|
+# | **Adam** | Gradient descent that scales each weight's step by running averages of its gradients | [3](03_regression_and_overfitting.ipynb) |
 # | **Aleatoric uncertainty** | Doubt that more examples cannot remove, because the same features go with different labels | [1](01_supervised_learning.ipynb) |
-# | **Autoencoder** | A network that rebuilds its input from a narrow middle layer. A *variational* one makes that layer a latent variable; a *denoising* one gets a damaged input | [4](04_unsupervised_learning.ipynb), [12](12_factorization_machines_and_autoencoders.ipynb) |
+# | **Autoencoder** | A network that rebuilds its input from a narrow middle layer. A *variational* one treats that layer as latent factors; a *denoising* one gets a damaged input | [4](04_unsupervised_learning.ipynb), [12](12_factorization_machines_and_autoencoders.ipynb) |
+# | **Backpropagation** | The chain rule, applied to a network to get the gradient of its loss | [3](03_regression_and_overfitting.ipynb) |
 # | **Bag of words** | A document as the counts of its words, without their order | [7](07_preparing_text.ipynb) |
 # | **Baseline** | The simplest sensible method, which a model must beat to be worth having | [1](01_supervised_learning.ipynb) |
+# | **Batch** | The examples that one step of training looks at | [3](03_regression_and_overfitting.ipynb) |
 # | **Bias** | A constant that is added to a prediction. Also a steady error in an estimate, and an unfair slant in data | [2](02_softmax_and_nll.ipynb), [6](06_preparing_tables.ipynb), [13](13_word_embeddings.ipynb) |
 # | **Boosting** | Adding up many small trees, each of which corrects those before it | [10](10_learning_to_rank.ipynb) |
+# | **Bootstrap** | Imitating new samples by drawing from the one that we have, putting each example back | [1](01_supervised_learning.ipynb) |
 # | **Byte-pair encoding** | A vocabulary made by merging the commonest pair of tokens, again and again | [7](07_preparing_text.ipynb) |
 # | **Calibration** | Whether things that are given a probability of 80% happen 80% of the time | [2](02_softmax_and_nll.ipynb) |
-# | **Clustering** | Sorting examples into groups, with no labels | [4](04_unsupervised_learning.ipynb) |
+# | **Clustering** | Sorting examples into groups, with no labels | [4](04_unsupervised_learning.ipynb), [8](08_metric_learning.ipynb) |
 # | **Cold start** | The trouble of recommending for a user, or an item, that has no ratings yet | [11](11_recommender_systems.ipynb) |
 # | **Collaborative filtering** | Recommending from other users' ratings | [11](11_recommender_systems.ipynb) |
 # | **Content-based filtering** | Recommending from the items' features and one user's ratings | [11](11_recommender_systems.ipynb) |
-# | **Cosine** | The dot product of two vectors of length 1: it is 1 if they point the same way, and 0 at right angles | [8](08_metric_learning.ipynb) |
+# | **Cosine** | The dot product of two vectors, once each is scaled to length 1. It is 1 if they point the same way, and 0 at right angles | [8](08_metric_learning.ipynb) |
+# | **Covariance** | The mean product of two centred features. A *covariance matrix* holds it for every pair | [4](04_unsupervised_learning.ipynb) |
 # | **Cross-entropy** | The negative log likelihood of a classifier | [2](02_softmax_and_nll.ipynb) |
+# | **Cross-validation** | Holding out each part of the data in turn, and averaging the scores | [3](03_regression_and_overfitting.ipynb), [4](04_unsupervised_learning.ipynb), [6](06_preparing_tables.ipynb) |
 # | **Decision boundary** | The places where a classifier's answer changes | [1](01_supervised_learning.ipynb) |
+# | **Decision tree** | A model that asks about one feature at a time, until it reaches a leaf with an answer | [1](01_supervised_learning.ipynb), [3](03_regression_and_overfitting.ipynb), [10](10_learning_to_rank.ipynb) |
 # | **Design matrix** | The data as a table, with a row for each example and a column for each feature | [1](01_supervised_learning.ipynb) |
+# | **Discount** | A factor that makes a later reward, or a lower place in a list, count for less | [5](05_reinforcement_learning.ipynb), [10](10_learning_to_rank.ipynb) |
 # | **Early stopping** | Ending training when the score on validation data stops improving | [10](10_learning_to_rank.ipynb), [11](11_recommender_systems.ipynb) |
-# | **Eigenvalue** | The factor by which a matrix stretches a direction that it does not turn | [primer](primer.ipynb) |
+# | **Eigenvalue** | The factor by which a matrix stretches a direction that it does not turn | [primer](primer.ipynb), [4](04_unsupervised_learning.ipynb), [8](08_metric_learning.ipynb) |
 # | **Embedding** | A learned vector that stands for a word, a user or an item | [12](12_factorization_machines_and_autoencoders.ipynb), [13](13_word_embeddings.ipynb) |
 # | **Empirical risk** | The mean loss on the examples at hand. The *population risk* is its mean on all possible ones | [1](01_supervised_learning.ipynb), [3](03_regression_and_overfitting.ipynb) |
 # | **Epistemic uncertainty** | Doubt that comes from having seen too few examples | [1](01_supervised_learning.ipynb) |
@@ -30,39 +38,60 @@
 # | **Feature cross** | A column for each combination of two features' categories | [6](06_preparing_tables.ipynb) |
 # | **Filter bubble** | Being shown only more of what you already liked | [11](11_recommender_systems.ipynb) |
 # | **Generalization gap** | How much worse a model does on new data than on its training data | [3](03_regression_and_overfitting.ipynb) |
-# | **Gradient** | The vector of a function's slopes, which points straight uphill | [primer](primer.ipynb) |
+# | **Gradient** | The vector of a function's slopes, which points straight uphill | [primer](primer.ipynb), [2](02_softmax_and_nll.ipynb) |
+# | **Gradient descent** | Lowering a loss by small steps against its gradient | [primer](primer.ipynb), [2](02_softmax_and_nll.ipynb) |
 # | **Hinge** | A loss that is zero once a margin is met, and grows in a straight line before that | [8](08_metric_learning.ipynb) |
 # | **Imputation** | Filling in missing values | [6](06_preparing_tables.ipynb) |
+# | **Inductive bias** | What a model assumes about the inputs that it has not seen | [3](03_regression_and_overfitting.ipynb) |
+# | **k-means** | Clustering that moves k centres until each is the mean of the rows nearest to it | [4](04_unsupervised_learning.ipynb) |
 # | **k-NN** | Predicting by a vote of the k nearest training examples | [8](08_metric_learning.ipynb) |
-# | **Latent variable** | A hidden cause that a model supposes, to explain what is seen | [4](04_unsupervised_learning.ipynb) |
+# | **Label** | The right answer for an example | [1](01_supervised_learning.ipynb) |
+# | **LambdaMART** | Boosted trees that rank, with each pair of documents weighted by its effect on NDCG | [10](10_learning_to_rank.ipynb) |
+# | **Language model** | A model that gives a probability to each next token | [7](07_preparing_text.ipynb) |
+# | **Latent factor** | A hidden cause that a model supposes, to explain what is seen | [4](04_unsupervised_learning.ipynb) |
+# | **LDA** | Linear discriminant analysis: finding the directions that part the class means most, for the spread within classes | [8](08_metric_learning.ipynb) |
 # | **Leak** | Information about the answers that reaches a model in a test, but would not in real use | [10](10_learning_to_rank.ipynb) |
-# | **Learning rate** | The size of a step of gradient descent | [primer](primer.ipynb) |
-# | **Likelihood** | The probability that a model gives to the data that was really seen | [2](02_softmax_and_nll.ipynb) |
+# | **Learning rate** | The size of a step of gradient descent | [primer](primer.ipynb), [3](03_regression_and_overfitting.ipynb) |
+# | **Likelihood** | The probability, or density, that a model gives to the data that were really seen | [2](02_softmax_and_nll.ipynb) |
+# | **LMNN** | Large margin nearest neighbours: learning a distance that pulls near classmates in, and pushes other classes beyond a margin | [8](08_metric_learning.ipynb) |
+# | **Logistic regression** | A classifier whose logit is a weighted sum of the features, plus a bias | [2](02_softmax_and_nll.ipynb) |
 # | **Logit** | A score that softmax or the sigmoid turns into a probability | [2](02_softmax_and_nll.ipynb) |
 # | **Loss** | The cost of one prediction | [1](01_supervised_learning.ipynb) |
 # | **Mahalanobis distance** | Euclidean distance after a linear map of the features | [8](08_metric_learning.ipynb) |
 # | **Matrix factorization** | Predicting a table's cells as dot products of a vector for the row and one for the column | [11](11_recommender_systems.ipynb) |
 # | **MCAR, MAR, NMAR** | Missing completely at random; for reasons that other columns show; or because of the missing value itself | [6](06_preparing_tables.ipynb) |
+# | **Metric** | A distance that is zero only from a point to itself, is the same both ways, and has no short cut by a detour. A *pseudo-metric* may be zero between different points | [8](08_metric_learning.ipynb) |
 # | **NDCG** | The worth of a list, with early places counting more, as a share of the best list's worth | [10](10_learning_to_rank.ipynb) |
 # | **Negative sampling** | Learning to tell a real pair from a few random ones, in place of a large softmax | [13](13_word_embeddings.ipynb) |
 # | **Neural network** | Linear maps with simple bends between them, all trained together | [3](03_regression_and_overfitting.ipynb) |
 # | **NLL** | Negative log likelihood: minus the log of the probability given to the truth | [2](02_softmax_and_nll.ipynb) |
-# | **One-hot** | A row of zeros with a single 1, whose place names a category | [6](06_preparing_tables.ipynb) |
+# | **OASIS, LEGO, POLA** | Online learners of a similarity or a distance: from triplets, from target distances, and from pairs marked similar or not | [9](09_online_metric_learning.ipynb) |
+# | **One-hot** | A row of zeros with a single 1, whose place names a category | [2](02_softmax_and_nll.ipynb), [6](06_preparing_tables.ipynb) |
 # | **Online learning** | Learning from one example at a time, without keeping them | [9](09_online_metric_learning.ipynb) |
-# | **Overfitting** | Learning the accidents of the training data, at the cost of new data | [3](03_regression_and_overfitting.ipynb) |
-# | **PCA** | Principal component analysis: finding the directions in which data spreads the most | [1](01_supervised_learning.ipynb), [4](04_unsupervised_learning.ipynb) |
+# | **Overfitting** | Learning the accidents of the training data, at the cost of new data | [1](01_supervised_learning.ipynb), [3](03_regression_and_overfitting.ipynb) |
+# | **Parameter** | A number in a model that training adjusts | [1](01_supervised_learning.ipynb) |
+# | **PCA** | Principal component analysis: finding the directions in which the data spread the most | [1](01_supervised_learning.ipynb), [4](04_unsupervised_learning.ipynb) |
 # | **Penalty** | A cost on large weights that is added to the loss. Also called regularization | [2](02_softmax_and_nll.ipynb) |
+# | **Pipeline** | Steps of preparation and a model, joined so that all are fitted on the same rows | [6](06_preparing_tables.ipynb) |
 # | **Policy** | A rule that says which action to take in each state | [5](05_reinforcement_learning.ipynb) |
 # | **Positive semidefinite** | Of a symmetric matrix: having no negative eigenvalue | [8](08_metric_learning.ipynb) |
 # | **Q-learning** | Learning from experience what each action is worth in each state | [5](05_reinforcement_learning.ipynb) |
-# | **RMSE** | The root of the mean squared error | [11](11_recommender_systems.ipynb) |
+# | **Rank** | Of a matrix: the fewest numbers for each row and column whose dot products give all its cells | [11](11_recommender_systems.ipynb) |
+# | **Regression** | Predicting a quantity, and not a class | [3](03_regression_and_overfitting.ipynb) |
+# | **Residual** | The label less the prediction | [3](03_regression_and_overfitting.ipynb) |
+# | **Ridge regression** | Least squares with a penalty on the squared weights | [6](06_preparing_tables.ipynb), [11](11_recommender_systems.ipynb) |
+# | **RMSE** | The root of the mean squared error | [3](03_regression_and_overfitting.ipynb) |
 # | **Self-supervision** | Making labels out of the data itself, by hiding a part and predicting it | [4](04_unsupervised_learning.ipynb), [13](13_word_embeddings.ipynb) |
+# | **Sigmoid** | The S-shaped function that turns one logit into a probability | [2](02_softmax_and_nll.ipynb) |
+# | **Skip-gram** | Learning word vectors by predicting the words near each word | [13](13_word_embeddings.ipynb) |
 # | **Softmax** | The function that turns scores into probabilities that add up to 1 | [2](02_softmax_and_nll.ipynb) |
-# | **Sparse** | Mostly zeros or holes, and stored without them | [7](07_preparing_text.ipynb), [11](11_recommender_systems.ipynb) |
-# | **Standardize** | To shift and scale a feature so that its mean is 0 and its standard deviation is 1 | [8](08_metric_learning.ipynb) |
-# | **Stochastic gradient descent** | Gradient descent that looks at one example, or a few, for each step | [3](03_regression_and_overfitting.ipynb), [11](11_recommender_systems.ipynb) |
+# | **Sparse** | Mostly zeros or holes, and stored without them. A *sparse reward* is one that seldom comes | [5](05_reinforcement_learning.ipynb), [7](07_preparing_text.ipynb), [11](11_recommender_systems.ipynb) |
+# | **Standard error** | The standard deviation of a mean, from one sample to the next | [10](10_learning_to_rank.ipynb) |
+# | **Standardize** | To shift and scale a feature so that its mean is 0 and its standard deviation is 1 | [3](03_regression_and_overfitting.ipynb) |
+# | **Stochastic gradient descent** | Gradient descent that looks at one example, or a few, for each step | [4](04_unsupervised_learning.ipynb), [11](11_recommender_systems.ipynb) |
+# | **SVD** | Singular value decomposition: a matrix as a sum of patterns of rank 1, the strongest first | [11](11_recommender_systems.ipynb) |
 # | **TF-IDF** | Word counts, weighted so that rare words count more | [7](07_preparing_text.ipynb) |
 # | **Token** | A unit of text, such as a word or a part of one | [7](07_preparing_text.ipynb) |
-# | **Training, validation and test sets** | The data that fits a model, the data that chooses its settings, and the data that judges it once at the end | [3](03_regression_and_overfitting.ipynb) |
+# | **Training, validation and test sets** | The examples that fit a model, those that choose its settings, and those that judge it once at the end | [1](01_supervised_learning.ipynb), [2](02_softmax_and_nll.ipynb), [3](03_regression_and_overfitting.ipynb) |
 #
 # [Contents](00_start_here.ipynb)
