@@ -92,7 +92,7 @@ for task, (X, y) in data.items():
 # %% [markdown]
 # Some posts were nothing but a quotation, or use none of our words. Their rows are all zero, and
 # cannot be scaled to length 1. So an empty post lies at the squared distance 1 from every real one.
-# Two real posts lie at $2 - 2 \cos\theta$, where $\theta$ is the angle between them, and that is
+# Two real posts lie at the squared distance 2 minus twice their cosine, and that is
 # below 1 only if they share about half their words.
 
 # %%
