@@ -19,15 +19,15 @@
 # | [2. Softmax and negative log likelihood](02_softmax_and_nll.ipynb) | How can a model say how sure it is? | 1 | 30 | [exercises](../exercises/02_softmax_and_nll.ipynb), [solutions](../solutions/02_softmax_and_nll.ipynb) |
 # | [3. Regression and overfitting](03_regression_and_overfitting.ipynb) | When is a better fit a worse model? | 1, 2 | 35 | [exercises](../exercises/03_regression_and_overfitting.ipynb), [solutions](../solutions/03_regression_and_overfitting.ipynb) |
 # | [4. Unsupervised learning](04_unsupervised_learning.ipynb) | What can be learned with no labels? | 2, 3 | 40 | [exercises](../exercises/04_unsupervised_learning.ipynb), [solutions](../solutions/04_unsupervised_learning.ipynb) |
-# | [5. Reinforcement learning](05_reinforcement_learning.ipynb) | How do you learn from a rare reward? | 1 | 30 | [exercises](../exercises/05_reinforcement_learning.ipynb), [solutions](../solutions/05_reinforcement_learning.ipynb) |
-# | [6. Preparing tables](06_preparing_tables.ipynb) | What about categories, and gaps? | 3 | 30 | [exercises](../exercises/06_preparing_tables.ipynb), [solutions](../solutions/06_preparing_tables.ipynb) |
+# | [5. Reinforcement learning](05_reinforcement_learning.ipynb) | How do you learn from a rare reward? | 1, 2 | 30 | [exercises](../exercises/05_reinforcement_learning.ipynb), [solutions](../solutions/05_reinforcement_learning.ipynb) |
+# | [6. Preparing tables](06_preparing_tables.ipynb) | What about categories, and gaps? | 2, 3 | 30 | [exercises](../exercises/06_preparing_tables.ipynb), [solutions](../solutions/06_preparing_tables.ipynb) |
 # | [7. Preparing text](07_preparing_text.ipynb) | How does a review become a row of numbers? | 2 | 35 | [exercises](../exercises/07_preparing_text.ipynb), [solutions](../solutions/07_preparing_text.ipynb) |
 # | **Part II. Other forms of learning** | | | | |
 # | [8. Metric learning](08_metric_learning.ipynb) | What should "similar" mean? | 2 | 35 | [exercises](../exercises/08_metric_learning.ipynb), [solutions](../solutions/08_metric_learning.ipynb) |
 # | [9. Online metric learning](09_online_metric_learning.ipynb) | Can a distance be learned from a stream of hints? | 8 | 40 | [exercises](../exercises/09_online_metric_learning.ipynb), [solutions](../solutions/09_online_metric_learning.ipynb) |
 # | [10. Learning to rank](10_learning_to_rank.ipynb) | Which ten should come first? | 1, 2, 3 | 45 | [exercises](../exercises/10_learning_to_rank.ipynb), [solutions](../solutions/10_learning_to_rank.ipynb) |
 # | [11. Recommender systems](11_recommender_systems.ipynb) | Which film should you see next? | 3, 8, 10 | 35 | [exercises](../exercises/11_recommender_systems.ipynb), [solutions](../solutions/11_recommender_systems.ipynb) |
-# | [12. Factorization machines and autoencoders](12_factorization_machines_and_autoencoders.ipynb) | Can one model use all that we know? | 3, 11 | 35 | [exercises](../exercises/12_factorization_machines_and_autoencoders.ipynb), [solutions](../solutions/12_factorization_machines_and_autoencoders.ipynb) |
+# | [12. Factorization machines and autoencoders](12_factorization_machines_and_autoencoders.ipynb) | Can one model use all that we know? | 2, 3, 11 | 35 | [exercises](../exercises/12_factorization_machines_and_autoencoders.ipynb), [solutions](../solutions/12_factorization_machines_and_autoencoders.ipynb) |
 # | [13. Word embeddings](13_word_embeddings.ipynb) | Can a machine learn what words mean by reading? | 2, 7, 8 | 35 | [exercises](../exercises/13_word_embeddings.ipynb), [solutions](../solutions/13_word_embeddings.ipynb) |
 # | **Extras**, which need more than the default install | | | | |
 # | [Frameworks](extras/frameworks.ipynb) | Do PyTorch and TensorFlow compute what we did? | 2, 3, 7 | 10 | |
@@ -41,7 +41,8 @@
 # You need some Python (functions, loops, lists and dicts) and NumPy arrays. From mathematics you
 # need matrix products, derivatives, logarithms, and what a probability is. The
 # [primer](primer.ipynb) covers gradients and eigenvalues, and how to read the two libraries that we
-# use for speed and for derivatives. The rest is explained where it is used.
+# use for speed and for derivatives. We keep tables in pandas, whose `DataFrame` is an array with names
+# for its rows and columns; you need only read its results. The rest is explained where it is used.
 #
 # ## Notation
 #
@@ -55,12 +56,14 @@
 # | $\mathbf{x}$, $y$, $\hat y$ | One example, its label, and the prediction for it | `x`, `y`, `predicted` |
 # | $\mathbf{w}$, $W$, $b$ | Weights, and a bias | `w`, `W`, `b` |
 # | $\theta$ | All the parameters of a model | `weights` |
+# | $\ell$, $\mathcal{L}$ | The loss on one example, and its mean over many | `loss` |
+# | $\nabla$ | A gradient: the slope along every parameter | `gradient` |
 # | $\mathbf{z}$ | A vector that is not observed: latent in chapter 4, a difference in chapter 9 | `z` |
 # | $p(y \mid \mathbf{x})$ | The probability of $y$, given $\mathbf{x}$ | `p` |
-# | $\sigma$ | A standard deviation | `sigma` |
+# | $\sigma$ | A standard deviation; but $\sigma(a)$, a function, is the sigmoid | `sigma` |
 # | $\lambda$ | The strength of a penalty on large weights | `penalty` |
 # | $\eta$ | The learning rate, or step size | `learning_rate`, `rate`, `eta` |
-# | $k$ | A small number that we choose: of neighbours, factors or places | `k` |
+# | $k$, $K$ | A small number that we choose: of clusters, factors, neighbours or places | `k`, `K` |
 # | $A$ | The matrix of a learned distance | `A` |
 # | $\mathbf{u}^\top \mathbf{v}$, $\Vert \mathbf{v} \Vert$ | A dot product, and a vector's length | `u @ v`, `np.linalg.norm(v)` |
 # | $\log$, $\ln$ | The natural logarithm | `np.log` |
