@@ -19,11 +19,11 @@ from chapter_code.display._drawings import primer as draw
 # To train a model is to look for the numbers, its **parameters**, that make some measure of error as
 # small as it can be. That measure is the **loss**. Here is a made-up one, with two parameters:
 #
-# $$L(w_0, w_1) = w_0^2 + 4 w_1^2.$$
+# $$\mathcal{L}(w_0, w_1) = w_0^2 + 4 w_1^2.$$
 #
 # Hold $w_1$ still, and the slope along $w_0$ is $2 w_0$. Hold $w_0$ still, and the slope along $w_1$ is
-# $8 w_1$. These are the **partial derivatives**, written $\partial L / \partial w_0$ and so on. The
-# vector of them all is the **gradient**, $\nabla L$. It points the way in which the loss rises fastest.
+# $8 w_1$. These are the **partial derivatives**, written $\partial \mathcal{L} / \partial w_0$ and so on. The
+# vector of them all is the **gradient**, $\nabla \mathcal{L}$. It points the way in which the loss rises fastest.
 #
 # You can always test a gradient: nudge one parameter a little each way, and divide the change in the
 # loss by the change in the parameter. This is a **finite difference**.
@@ -39,7 +39,7 @@ print("by hand:   ", np.array([2 * w[0], 8 * w[1]]))
 print("by nudging:", np.array([(loss(w + h) - loss(w - h)) / 2e-5 for h in 1e-5 * np.eye(2)]))
 
 # %% [markdown]
-# **Gradient descent** keeps stepping the other way: $\mathbf{w} \leftarrow \mathbf{w} - \eta \nabla L$.
+# **Gradient descent** keeps stepping the other way: $\mathbf{w} \leftarrow \mathbf{w} - \eta \nabla \mathcal{L}$.
 # The number $\eta$ (eta) is the step size, or **learning rate**. Try the slider. Too
 # small a rate crawls, and too large a one overshoots the valley by more each time.
 
@@ -88,8 +88,8 @@ print(f"autograd {grad(squared_error)(0.3, x, y):.5f}, by nudging {nudged:.5f}")
 #
 # A matrix moves vectors: $\mathbf{v}$ goes to $A \mathbf{v}$. Most vectors are turned on the way. One
 # that is only stretched is an **eigenvector**, and the stretch $\lambda$ is its **eigenvalue**:
-# $A \mathbf{v} = \lambda \mathbf{v}$. For the matrix below, (1, 1) goes to (3, 3), and (1, −1) stays
-# where it is.
+# $A \mathbf{v} = \lambda \mathbf{v}$. (The letter is traditional. In the chapters, $\lambda$ is the
+# strength of a penalty.) For the matrix below, (1, 1) goes to (3, 3), and (1, −1) stays where it is.
 
 # %%
 A = np.array([[2.0, 1.0], [1.0, 2.0]])
@@ -112,8 +112,8 @@ slider(
 )
 
 # %% [markdown]
-# Two uses lie ahead. For a cloud of points, the eigenvectors of its covariance matrix are the cloud's
-# axes, and the eigenvalues are the variances along them (chapter 4). And if no eigenvalue is negative,
+# Two uses lie ahead. Chapter 4 sums up a cloud of points in a symmetric matrix, whose eigenvectors are
+# the cloud's axes, and whose eigenvalues say how far it spreads along each. And if no eigenvalue is negative,
 # then $\mathbf{v}^\top A \mathbf{v}$ never is, so it can serve as a squared length (chapter 8).
 #
 # ## Reading numba code
@@ -147,4 +147,4 @@ print("plain Python:", running_mean.py_func(np.array([4.0, 4.0, 0.0]), 0.5))
 # The package's own functions also carry **type hints**, such as `X: Matrix` and `-> float`. They say what
 # goes in and what comes out, and change nothing.
 #
-# [Contents](00_start_here.ipynb)
+# Next: [1. Supervised learning](01_supervised_learning.ipynb) · [Contents](00_start_here.ipynb)
