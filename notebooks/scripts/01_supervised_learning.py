@@ -138,7 +138,7 @@ show(
 # kinds of grape, which makes 78 pairs. Instead we can draw a **projection**: a flat shadow of the
 # cloud of points. **Principal component analysis** (PCA) turns the cloud so that its shadow is as
 # spread out as possible. First, `scale` gives every feature the same spread, so that none wins just
-# by its units.
+# by its units, and moves its mean to 0. This is called **standardizing**.
 
 # %%
 wine = load_wine()
