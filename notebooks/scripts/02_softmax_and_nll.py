@@ -134,7 +134,8 @@ show(
 # $$\text{NLL} = \frac{1}{N} \sum_{n=1}^{N} -\log \operatorname{softmax}(\mathbf{a}_n)_{y_n}.$$
 #
 # Here $N$ is the number of examples, and $\log$ is the natural logarithm, as everywhere in this
-# book. Libraries often call this loss *cross-entropy*. In code, classes are numbered from 0.
+# book. This is chapter 1's empirical risk with a new loss, which libraries often call
+# *cross-entropy*. In code, classes are numbered from 0.
 
 # %%
 y = [1, 2]
@@ -204,7 +205,8 @@ nll([1], [[1000, 0]])
 # ## Two classes need one logit
 #
 # Since only gaps matter, two classes need just one number. Fix the logit of class 0 at zero, and
-# call the other one $a$. Softmax then becomes the **sigmoid** function $\sigma$:
+# call the other one $a$. Softmax then becomes the **sigmoid** function $\sigma$ (the same letter as a
+# standard deviation, but no relation):
 #
 # $$p(y = 1) = \frac{e^a}{e^0 + e^a} = \frac{1}{1 + e^{-a}} = \sigma(a).$$
 #
@@ -234,12 +236,13 @@ print("at a logit of 1000:  ", binary_cross_entropy([1, 0], [1000, 1000]))
 #
 # So far the logits came from nowhere. The simplest way to get one from a feature $x$ is a straight
 # line, $a = w x + b$, with a **weight** $w$ and a **bias** $b$. That model is **logistic
-# regression**, a classifier in spite of its name.
+# regression**, a classifier in spite of its name. It drew the S-shaped curves of chapter 1.
 #
-# Try fitting one by hand. The task is to tell two species of iris apart by the width of a petal.
+# Try fitting one by hand. The task is chapter 1's: to tell two irises apart by the width of a petal.
 # Each thin line is the probability that the model wastes on the wrong species.
-# *Border* is the width at which the model says fifty-fifty, so $b = -w \times \text{border}$. How
-# low can you get the loss?
+# *Border* is the decision boundary, the width at which the model says fifty-fifty, so
+# $b = -w \times \text{border}$. How low can you get the loss? The cell after the sliders has
+# scikit-learn find the lowest.
 
 # %%
 iris = load_iris()
@@ -306,7 +309,8 @@ print("same logits:", np.allclose(petals @ W + b, X @ np.vstack([b, W])))
 show_source(loss_and_gradient)
 
 # %% [markdown]
-# **Gradient descent** starts anywhere and takes small steps against the gradient.
+# **Gradient descent**, as in the primer, starts anywhere and keeps subtracting $\eta$ times the gradient.
+# The step size $\eta$ is also called the **learning rate**. Here it is 1.
 
 # %%
 W, history = np.zeros((3, 3)), []
@@ -331,8 +335,8 @@ show(
 # L-BFGS, a method that chooses better steps than plain descent by remembering recent gradients.
 #
 # There are more weights here than training images, so the model can learn those images by heart.
-# The penalty holds it back. To choose its strength we split the data in three: we fit on the
-# **training** images, compare penalties on the **validation** images, and keep the **test** images
+# The penalty holds it back. To choose its strength we add a third part to chapter 1's two: we fit on
+# the training images, compare penalties on the **validation** images, and keep the test images
 # for one final look.
 
 # %%
