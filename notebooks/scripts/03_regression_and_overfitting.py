@@ -33,8 +33,8 @@ from chapter_code.foundations._least_squares import least_squares, polynomial_fe
 _ = threadpool_limits(1)  # on data this small, more threads only get in each other's way
 
 # %% [markdown]
-# Our data are 392 cars from 1970 to 1982, and the label is `mpg`, miles per gallon. To predict a
-# number, and not a class, is called **regression**. We shuffle the cars and split them in three, as
+# Our data are 392 cars from 1970 to 1982, and the label is `mpg`, miles per gallon. It is a
+# number and not a class, so this is the **regression** that chapter 1 put off. We shuffle the cars and split them in three, as
 # in chapter 2. For now we look only at the training cars.
 
 # %%
@@ -203,8 +203,8 @@ print("largest entry of each column:", *(f"{size:.0e}" for size in X.max(axis=0)
 # digits, and these columns differ by a factor of $10^{22}$. Beside the last, the first look like
 # rounding error, and the solver in effect drops them. Such a problem is called **ill-conditioned**.
 #
-# The cure is to **standardize** first: subtract the mean, and divide by the standard deviation.
-# Both come from the training cars, whichever cars we apply them to. Otherwise the same car would
+# The cure is to standardize first, as in chapter 1: subtract the mean, and divide by the standard
+# deviation. Both come from the training cars, whichever cars we apply them to. Otherwise the same car would
 # get different features in different company.
 
 
@@ -252,7 +252,7 @@ show_source(forward, new_layers)
 # inputs, so that the sum stays on the sloping part of $\tanh$.
 #
 # The prediction is not linear in $W_1$, so we are back to following the gradient. We need not
-# derive it. The library **autograd** watches the arithmetic that a function does, and applies the
+# derive it. The library **autograd** (see the primer) watches a function's arithmetic, and applies the
 # chain rule to it; for a network, that is called **backpropagation**. Here is the third function.
 
 # %%
@@ -261,7 +261,7 @@ show_source(train)
 # %% [markdown]
 # Skip the checks, `one_thread` and the `progress` bar, which are housekeeping. Each step takes the
 # next **batch** of examples, gets the loss and its gradient from autograd's `value_and_grad`, and
-# moves every weight. Plain descent would subtract the **learning rate** $\eta$ times the gradient.
+# moves every weight. Plain descent would subtract the learning rate $\eta$ times the gradient.
 # **Adam** improves on that with two running averages for each weight.
 #
 # - `mean` averages the recent gradients, so that zigzags cancel.
@@ -272,7 +272,9 @@ show_source(train)
 # settle. The next corrects for the averages being too small at first, since they start at zero.
 #
 # We must supply the loss, in plain arithmetic, since autograd cannot see through the input checks
-# of `mse`. Our data are so few that we `repeat` one batch, which holds them all. A new network
+# of `mse`. With many examples, each step would get a fresh, random batch, whose gradient is a cheap and
+# noisy guess at the true one. That is **stochastic gradient descent**. Our cars are so few that we `repeat`
+# one batch, which holds them all. A new network
 # expects and gives numbers of about the size 1, so we standardize the label too.
 
 
@@ -347,7 +349,7 @@ print(f"MSE {mse(mpg, network_mpg(weights, training, ['weight', 'year'])):.1f}")
 # To find out what such a score is worth, we visit a world whose truth we know. There $x$ is spread
 # evenly from −1 to 1, and $y$ is $\sin(\pi x)$ plus Gaussian noise with $\sigma = 0.3$.
 #
-# The mean loss on the training examples is the **empirical risk**. What we care about is the
+# The mean loss on the training examples is chapter 1's empirical risk. What we care about is the
 # **population risk**: the mean loss over all the examples that the world could produce. The
 # difference is the **generalization gap**:
 #
@@ -464,8 +466,8 @@ runs.median().round(3).to_frame("the winner's MSE (median)").T
 # kind of fitting. The fresh examples come much closer to the truth. Ten of them are a noisy
 # measure, but a fair one: averaged over all possible draws, their score is exactly the risk.
 #
-# Hence the three parts. The **training set** fits the weights. The **validation set** chooses
-# between models. The **test set** is opened once, at the end, to measure the one that we chose.
+# That is why chapter 2 needed three parts. The training set fits the weights. The validation set chooses
+# between models. The test set is opened once, at the end, to measure the one that we chose.
 #
 # ### Back to the cars
 #
@@ -511,7 +513,8 @@ table.round(1)
 # must, but its lead does not carry over. And we were right to doubt the deep network's 7.1: it has
 # no edge over the smaller network on new cars, and much of its lead over degree 2 is gone.
 #
-# What remains of that lead could be luck, with only 80 cars to judge. Or it could be real: a
+# What remains of that lead could be luck: with only 80 cars to judge, another shuffle can put degree 2
+# in front. Or it could be real: a
 # network can follow the jump around 1980 that we saw in the residuals, and can let a year be worth
 # more to a light car than to a heavy one. ([Chapter 6](06_preparing_tables.ipynb) builds features
 # that do the latter.)
@@ -537,9 +540,9 @@ print(f"our car: {chosen(our_car)[0]:.0f} mpg, give or take 2 sigma = {2 * sigma
 # ## No free lunch
 #
 # Should we always use a network, then? Any model predicts between its examples by assuming
-# something about what lies there, and that assumption is its **inductive bias**. A polynomial
-# assumes a smooth curve. A **regression tree** is chapter 1's tree with a mean in each leaf, and
-# it assumes flat stretches with jumps between them. We try both in two worlds, a hundred times.
+# something about what lies there, and that assumption is its **inductive bias** (nothing to do with
+# the bias $b$). A polynomial assumes a smooth curve. A **regression tree** is chapter 1's tree with a
+# mean in each leaf, and it assumes flat stretches with jumps between them. We try both in two worlds, a hundred times.
 
 
 # %%
