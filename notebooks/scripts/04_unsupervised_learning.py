@@ -115,7 +115,7 @@ pd.crosstab(iris.target_names[iris.target], k_means(3)[0], rownames=[""], colnam
 # NLL, so higher is better. A density's total is 1, so whatever it heaps on the training rows is
 # missing elsewhere.
 #
-# We use cross-validation: cut the flowers into five parts, and hold out each in turn.
+# We use chapter 3's cross-validation: cut the flowers into five parts, and hold out each in turn.
 
 # %%
 folds = KFold(5, shuffle=True, random_state=0)
@@ -137,8 +137,8 @@ show(
 # ## Latent factors
 #
 # A cluster is a hidden cause with a few possible values. Other hidden causes come by degrees. A
-# flower with long petals tends to have wide petals and long sepals too, as if one number, its size,
-# lay behind them all. Such a number is a **latent factor**; latent means hidden.
+# flower with long petals tends to have wide petals and long sepals (the outer parts of the bloom) too,
+# as if one number, its size, lay behind them all. Such a number is a **latent factor**; latent means hidden.
 #
 # Say that the size $z$ is **standard normal**: Gaussian, with the mean 0 and the variance 1. (The
 # **variance** is the square of the standard deviation.) Let two features be $2z$ and $z$, each plus
@@ -150,16 +150,19 @@ show(
 # $$\mathbf{x} = W \mathbf{z} + \boldsymbol\mu + \text{noise},$$
 #
 # where $\boldsymbol\mu$ is the mean row, and the $D \times K$ matrix $W$ holds the **loadings**: how
-# far each factor moves each feature. If the noise has the same variance $\sigma^2$ in every feature,
-# it is called **isotropic**, and the model is **probabilistic PCA**. (PCA stands for principal
-# component analysis.) Then $\mathbf{x}$ is Gaussian, and the table of all its variances and
+# far each factor moves each feature. (In this formula $\mathbf{x}$ and $\mathbf{z}$ stand upright, as
+# columns. The code keeps them as rows.)
+#
+# If the noise has the same variance $\sigma^2$ in every feature,
+# it is called **isotropic**, and the model is **probabilistic PCA**. It is chapter 1's
+# principal component analysis, with a density added. Then $\mathbf{x}$ is Gaussian, and the table of all its variances and
 # covariances, the **covariance matrix**, is $WW^\top + \sigma^2 I$, where $I$ is the identity matrix.
 #
 # Fitting it needs no gradients. The eigenvectors of the data's covariance matrix are the **principal
 # directions** of the cloud of rows, and each eigenvalue is the variance along one. Keep the $K$
 # widest, and call the rest noise: $\sigma^2$ is the mean of their variances. Each column of $W$ is a
 # kept direction, of length 1, times $\sqrt{\text{its variance} - \sigma^2}$. Our example has the
-# eigenvalues 6 and 1, so $\sigma^2 = 1$, and $W$ has the length $\sqrt{5}$, as $(2, 1)$ should.
+# covariance matrix $\begin{pmatrix} 5 & 2 \\ 2 & 2 \end{pmatrix}$, with the eigenvalues 6 and 1. So $\sigma^2 = 1$, and $W$ has the length $\sqrt{5}$, as $(2, 1)$ should.
 
 # %%
 show_source(split_variance, log_density)
@@ -254,7 +257,7 @@ print(f"with two factors:                {np.mean((X_test - rebuilt(linear, X_te
 # $p(\mathbf{x})$ any more. We would have to try every $\mathbf{z}$ that might have made the image.
 #
 # A second network, the **encoder**, tells us where to look. From an image it guesses $\mathbf{z}$,
-# giving a mean $m_k$ and a variance $v_k$ for each factor. The pair is a **variational
+# giving a mean $m_k$ and a variance $v_k$ for each factor $k$. The pair is a **variational
 # autoencoder**, or VAE. It draws a $\mathbf{z}$ from the guess, decodes it, and pays twice:
 #
 # $$\text{loss} = \underbrace{\frac{\|\mathbf{x} - \text{decoder}(\mathbf{z})\|^2}{2\sigma^2}
@@ -275,8 +278,8 @@ print(f"with two factors:                {np.mean((X_test - rebuilt(linear, X_te
 show_source(encode, decode, negative_elbo)
 
 # %% [markdown]
-# `fit` hands this loss to chapter 3's `train`, which adjusts both networks and $\sigma$, on 64 images
-# at each step. It takes a few seconds.
+# `fit` hands this loss to chapter 3's `train`, which adjusts both networks and $\sigma$, on a fresh
+# batch of 64 images at each step. It takes a few seconds.
 
 # %%
 vae = VariationalAutoencoder(2, random_state=0).fit(X_train)
@@ -288,7 +291,7 @@ for name, model in models.items():
 # %% [markdown]
 # From the same two numbers an image, the VAE rebuilds with about a fifth less error. Its score is
 # only the ELBO, a floor under its held-out log likelihood, and even that is far above the linear
-# model's exact figure. (Both are positive because a narrow bell's density rises above 1.)
+# model's exact figure. (Both are positive because, as in chapter 3, a narrow bell rises above 1.)
 #
 # Now let both models invent. `sample` draws $\mathbf{z}$ from the standard normal and decodes it. We
 # leave out the noise, which would only speckle the picture. First the rebuilt images, then the new ones.
@@ -422,14 +425,13 @@ saved.round(2)
 # %% [markdown]
 # Read the figure sideways. With the proxy features and clusters, 30 labels do about what 100 do with
 # raw pixels. The features alone add only a few points; choosing well adds the rest. The VAE's two
-# numbers keep up with the pixels only at ten labels. After that they fall behind, as no number of
+# numbers come near the pixels only when labels are fewest. Then they fall far behind, as no number of
 # labels can part a 4 from a 9 that lies on the same spot.
 #
 # ### Held-out likelihood, and its pitfall
 #
 # Likelihood needs no labels at all, and it ruled out too few clusters and too many.
-# Shall we let it pick
-# our best model of digits? Here is an entrant that knows nothing about strokes. It treats each pixel
+# Shall we let it pick our best model of digits? Here is an entrant that knows nothing about strokes. It treats each pixel
 # as a Gaussian of its own, with that pixel's mean and variance (plus a little, to keep it above 0).
 
 
