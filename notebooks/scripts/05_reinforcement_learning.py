@@ -11,8 +11,8 @@
 # - compute the best behaviour when the rules are known, and learn it when they are not;
 # - turn an expert's demonstrations into supervised data, and measure what they save.
 #
-# You need the idea of an expected value, and the classifier of
-# [chapter 2](02_softmax_and_nll.ipynb). The [primer](primer.ipynb) explains how to read numba code.
+# You need the two kinds of uncertainty from [chapter 1](01_supervised_learning.ipynb), and the classifier
+# of [chapter 2](02_softmax_and_nll.ipynb). The [primer](primer.ipynb) explains how to read numba code.
 
 # %%
 import numpy as np
@@ -35,7 +35,7 @@ _ = threadpool_limits(1)  # on data this small, more threads only get in each ot
 # **agent**, makes its own by acting in a world, the **environment**. At each step:
 #
 # 1. it sees its **state** $s$, which here is the square that it stands on;
-# 2. it chooses an **action** $a$: up, right, down or left, numbered 0 to 3;
+# 2. it chooses an **action** $a$ (in this chapter, not a logit): up, right, down or left, numbered 0 to 3;
 # 3. the world answers with the next state $s'$, and a number $r$, the **reward**.
 #
 # Our world is a grid. The agent starts at `S`. Reaching the goal `G` pays 1, falling into a pit `X`
@@ -61,7 +61,7 @@ show_source(step)
 # The first two lines of `step` can make the floor slippery. For now `world.slip` is 0, and every
 # action does what it says: the table `world.moves` holds where it leads.
 #
-# What we want to learn is a **policy** $\pi$: a rule that gives an action, or a chance for each action,
+# What we want to learn is a **policy**: a rule that gives an action, or a chance for each action,
 # in every state. Our baseline is the policy that knows nothing, and gives all four the same chance.
 
 # %%
@@ -84,7 +84,8 @@ show(draw.walk(world, walks[0].states), alt="A random walk wanders, and never ne
 # To make sooner better than later, we multiply a reward by a **discount** $\gamma$, a little below 1,
 # for each step that it is delayed. The sum of an episode's discounted rewards is its **return**,
 # $r_1 + \gamma r_2 + \gamma^2 r_3 + \cdots$. The **value** $V(s)$ of a state is the highest return that
-# any policy can expect from there. The **action value** $Q(s, a)$ is the same if the first action has
+# any policy can expect from there, that is, can get on average over many episodes.
+# The **action value** $Q(s, a)$ is the same if the first action has
 # to be $a$, so $V(s) = \max_a Q(s, a)$.
 #
 # Try the corridor `S..G` with $\gamma = 0.9$. Next to the goal, "right" pays 1 at once, so that square
@@ -339,7 +340,7 @@ pd.DataFrame(scores, columns=columns).groupby("demonstrations").mean().round(2)
 # %% [markdown]
 # The baseline is high, because many squares have two best actions, and "right" is usually one of them.
 # (It varies, as the labels and the unseen squares do.) One demonstration does not beat it. With three,
-# the clone is right on most unseen squares, and still fails to arrive about half the time. A classifier's
+# the clone is right on most unseen squares, and still often fails to arrive. A classifier's
 # mistakes usually cost one example each. A policy's mistake changes what it sees next, and a single arrow
 # that points into a wall holds it there for good.
 #
@@ -389,8 +390,8 @@ show(
 )
 
 # %% [markdown]
-# It is a gamble. With three demonstrations the typical agent does even better than with twenty, as its
-# bill is smaller, but some are still lost when training ends. What sets those apart? Let us ask whether
+# It is a gamble. The lucky agents do even better than with twenty demonstrations, as their
+# bill is smaller, but others are still lost when training ends. What sets those apart? Let us ask whether
 # any of their examples came from the first room, where the agent starts.
 
 # %%
@@ -404,7 +405,8 @@ outcomes = pd.DataFrame(outcomes, columns=["first room shown", "agent"])
 pd.crosstab(outcomes["first room shown"], outcomes["agent"])
 
 # %% [markdown]
-# The lost agents are those whose clone never saw that room. Beyond it the expert mostly goes right or
+# Here every lost agent has a clone that never saw that room. (Other seeds give a few exceptions, both
+# ways.) Beyond the room the expert mostly goes right or
 # down, so the clone advises the same here, and steers the agent into a wall, away from the door.
 # No reward comes to correct it.
 # [Chapter 1](01_supervised_learning.ipynb) warned of this: one fitted model's probabilities do not
