@@ -12,7 +12,7 @@
 # - let a linear model learn that the effect of one feature depends on another;
 # - tell three kinds of missing value apart, and say when dropping or filling them will mislead you.
 #
-# You need linear regression and held-out data from [chapter 3](03_regression_and_overfitting.ipynb),
+# You need linear regression and cross-validation from [chapter 3](03_regression_and_overfitting.ipynb),
 # and the sigmoid and the penalty on weights from [chapter 2](02_softmax_and_nll.ipynb).
 
 # %%
@@ -48,10 +48,10 @@ cars.groupby("origin")["fuel"].agg(["count", "mean"]).round(1)
 
 # %% [markdown]
 # We need a fair score for each way of preparing the table, and there are too few cars to spare many for
-# a test. So we use **cross-validation**: cut the rows into ten parts, and predict each part with a model
-# that was fitted to the other nine. The score is chapter 3's RMSE, the root of the mean squared error,
+# a test. So we use chapter 3's cross-validation: cut the rows into ten parts, and predict each with a model
+# that was fitted to the other nine. The score is the RMSE, the root of the mean squared error,
 # here in litres. Our model is always `Ridge`, which is linear regression with a penalty on the squared
-# weights. We keep the penalty tiny.
+# weights. We keep its strength, which scikit-learn calls `alpha`, tiny.
 #
 # ### A pitfall: numbering the categories
 #
