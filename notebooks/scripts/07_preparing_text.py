@@ -381,12 +381,13 @@ for name, text in samples.items():
 # ## A model of the next word
 #
 # A **language model** puts the order back. It gives a probability to a whole sequence of tokens
-# $y_1, \dots, y_T$, by predicting each from those before it:
+# $y_1, \dots, y_T$, by predicting each from those before it. (They are called $y$ because each in turn
+# is a label. The classes are the words of the vocabulary.)
 #
 # $$p(y_1, \dots, y_T) = \prod_{t=1}^T p(y_t \mid y_1, \dots, y_{t-1}).$$
 #
-# An **n-gram** is a run of $n$ tokens, and an n-gram model looks only at the last $n - 1$, the
-# **context** $h$. Then we can just count. In our two sentences "the" occurs four times, once
+# An **n-gram** is a run of $n$ tokens, so here $n$ is a length, and not an example's number. An n-gram
+# model looks only at the last $n - 1$ tokens, the **context** $h$. Then we can just count. In our two sentences "the" occurs four times, once
 # followed by "cat", so with $n = 2$ we get $p(\text{cat} \mid \text{the}) = 1/4$. We pad each
 # document with a start mark, and add an end mark for the model to predict, so that it knows how to
 # stop.
