@@ -35,5 +35,7 @@ def run() -> Iterator[Result]:
             yield Result(f"{read.__name__}, 200,000 lines", long, "s")
             yield Result(f"{read.__name__}, peak memory", large / 1e6, "MB")
             # Squared growth would give 100.
-            yield Result(f"{read.__name__}, time for ten times the lines", long / short, "x", at_most=15)
+            yield Result(
+                f"{read.__name__}, time for ten times the lines", long / short, "x", at_most=15
+            )
             yield Result(f"{read.__name__}, memory for them", large / small, "x", at_most=15)

@@ -115,7 +115,9 @@ def main(argv: list[str] | None = None) -> int:
     verdicts = {}
     for case in args.case or CASES:
         # One notebook needs PyTorch and TensorFlow, and one case has them.
-        paths = [path for path in notebooks if (path.stem == "frameworks") == (case == "frameworks")]
+        paths = [
+            path for path in notebooks if (path.stem == "frameworks") == (case == "frameworks")
+        ]
         if not paths:
             continue
         print(f"\n== {case}", flush=True)

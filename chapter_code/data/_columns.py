@@ -10,13 +10,15 @@ import pandas as pd
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "–", "—"}  # among numbers
 WHOLE = re.compile(r"0|-?[1-9]\d{0,17}", re.ASCII)
-CODE = re.compile(r"0\d+|\d{16,}", re.ASCII)  # as a float, it would lose its zeros or its last digits
+CODE = re.compile(
+    r"0\d+|\d{16,}", re.ASCII
+)  # as a float, it would lose its zeros or its last digits
 WITH_UNIT = re.compile(r"-?[$€£¥] ?-?[\d.,]+|-?[\d.,]+( ?[%$€£¥]| [^\W\d]{1,3})")
 ID_NAME = re.compile(r"(?i:(^|[\W_])id)$|[a-z](Id|ID)$")
 
 
 def _pattern(point: str, group: str) -> re.Pattern[str]:
-    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{group} '’\xa0\u202f\u2009]\d{{3}})+"
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{group} '\u2019\xa0\u202f\u2009]\d{{3}})+"
     digits = rf"(?:{whole})(?:[{point}]\d*)?|[{point}]\d+"
     return re.compile(rf"[-+−]?(?:(?:{digits})(?:[eE][-+]?\d+)?|inf)", re.ASCII)
 
@@ -28,7 +30,9 @@ def as_ids(cells: pd.Series) -> pd.Series:
     """Whole numbers if all are plainly that, and otherwise the text as written."""
     if all(map(WHOLE.fullmatch, cells.unique())):
         return cells.astype(np.int64)
-    if all(v.endswith(".0") and WHOLE.fullmatch(v[:-2]) for v in cells.unique()):  # by way of floats
+    if all(
+        v.endswith(".0") and WHOLE.fullmatch(v[:-2]) for v in cells.unique()
+    ):  # by way of floats
         return cells.str[:-2].astype(np.int64)
     return cells.mask(cells == "").infer_objects()
 
@@ -57,13 +61,19 @@ def typed(path: Path, table: pd.DataFrame, decimal: str | None, sep: str | None)
             is_plain_csv = sep == "," and not evidence and "." in unclear[0]
             if len(evidence) != 1 and not is_plain_csv:
                 raise ValueError(
-                    f"{path}, line {(cells == unclear[0]).idxmax()}: {unclear[0]} in {name!r} could "
-                    "have a decimal sign or mark thousands. Pass decimal='.' or decimal=','."
+                    f"{path}, line {(cells == unclear[0]).idxmax()}: {unclear[0]} in {name!r} "
+                    "could have a decimal sign or mark thousands. Pass decimal='.' or decimal=','."
                 )
             signs = list(evidence) or signs
-        numbers = cells.map({value: _number(value, signs[0]) for value in values[name]}).astype(float)
-        is_whole = numbers.notna().all() and not any(set(v) & {signs[0], *"eEi"} for v in values[name])
-        columns[name] = numbers.astype(np.int64) if is_whole and numbers.abs().max() < 1e15 else numbers
+        numbers = cells.map({value: _number(value, signs[0]) for value in values[name]}).astype(
+            float
+        )
+        is_whole = numbers.notna().all() and not any(
+            set(v) & {signs[0], *"eEi"} for v in values[name]
+        )
+        columns[name] = (
+            numbers.astype(np.int64) if is_whole and numbers.abs().max() < 1e15 else numbers
+        )
     return pd.DataFrame(columns)
 
 
@@ -81,7 +91,9 @@ def _mind_strays(path: Path, cells: pd.Series, values: Iterable[str], decimal: s
     strays = [value for value in values if not is_number(value)]
     if not strays and not all(map(WHOLE.fullmatch, values)):
         odd = next(v for v in values if not STYLES[decimal or "."].fullmatch(v))
-        cause = f"does not fit decimal={decimal!r}" if decimal else "mixes decimal commas and points"
+        cause = (
+            f"does not fit decimal={decimal!r}" if decimal else "mixes decimal commas and points"
+        )
         raise ValueError(f"{path}, line {(cells == odd).idxmax()}: {odd} in {cells.name!r} {cause}")
     has_units = all(map(WITH_UNIT.fullmatch, strays))
     if strays and (has_units or cells.isin(strays).sum() < (cells != "").sum() / 2):

@@ -53,7 +53,9 @@ def read_grid(path: Path, sep: str | None, encoding: str | None, sheet: str | No
 
 def _check_size(path: Path, size: int) -> None:
     if size > MOST_BYTES:
-        raise ValueError(f"{path} holds {size / 1e6:,.0f} MB, past the limit of {MOST_BYTES / 1e6:g}")
+        raise ValueError(
+            f"{path} holds {size / 1e6:,.0f} MB, past the limit of {MOST_BYTES / 1e6:g}"
+        )
 
 
 def _split(lines: Iterable[str], sep: str) -> Iterator[Row]:

@@ -68,8 +68,8 @@ def _first_full_row(path: Path, rows: list[Row]) -> int:
         if sum(has) > max(1, len(has) / 2) and not cells[0].startswith("#"):
             break
     raise ValueError(
-        f"{path}: it is not clear which line is the header, as line {rows[place][0]} has gaps. Give "
-        "its number with header=."
+        f"{path}: it is not clear which line is the header, as line {rows[place][0]} has gaps. "
+        "Give its number with header=."
     )
 
 

@@ -127,7 +127,9 @@ def _column(path: Path, table: pd.DataFrame, role: str, given: str | None) -> st
         if given in matches or len(matches) == 1:
             return given if given in matches else str(matches[0])
         if matches and role != "timestamp":
-            raise ValueError(f"{path}: any of {matches} could be the {role}. Name one with {role}=.")
+            raise ValueError(
+                f"{path}: any of {matches} could be the {role}. Name one with {role}=."
+            )
     if role != "timestamp":
         raise ValueError(
             f"{path}: none of the columns {list(table)} is {given or f'known as the {role}'}. Name "

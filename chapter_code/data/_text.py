@@ -24,7 +24,10 @@ NOT_TEXT = {
 }
 # What other alphabets, and UTF-8 itself, look like when they are read as Windows-1252.
 NOT_WESTERN = re.compile(
-    r"[^\x00-\x7f]{4}|[a-z][À-ÞŠŒŽŸ]|[a-zA-Z][¡-©«¬¯-´¶-¹¼-¿‚ƒ†‡ˆ‰‹˜][a-zA-Z]|[ÂÃ][\x80-¿]|\ufffd"
+    r"[^\x00-\x7f]{4}"  # a run of accents
+    r"|[a-z][À-ÞŠŒŽŸ]"  # a capital after a small letter
+    r"|[a-zA-Z][¡-©«¬¯-³¶-¹¼-¿ƒ†‡‰\u201a\u02c6\u2039\u02dc][a-zA-Z]"  # a symbol inside a word
+    r"|[ÂÃ][\x80-¿]|\ufffd"
 )
 
 
@@ -56,8 +59,8 @@ def encoding_of(path: Path, given: str | None = None, guess: bool = True) -> str
             sample = block[max(0, odd_one.start() - 5000) : odd_one.end() + 5000]
             best = from_bytes(sample).best()
             raise ValueError(
-                f"{path} is not in UTF-8, and as Windows-1252 it would hold {odd_one[0]!r}. Name its "
-                f"encoding, perhaps encoding={best.encoding if best else 'cp1252'!r}."
+                f"{path} is not in UTF-8, and as Windows-1252 it would hold {odd_one[0]!r}. "
+                f"Name its encoding, perhaps encoding={best.encoding if best else 'cp1252'!r}."
             )
     return "cp1252"
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ._live import live_table
 
-STARS = [("not seen", None), *(("★" * n, n) for n in range(1, 6))]
+STARS = [("not seen", 0), *(("★" * n, n) for n in range(1, 6))]
 
 
 def rate_films(
@@ -32,7 +32,7 @@ def rate_films(
                 widgets.Dropdown(options=STARS, value=stars, layout={"width": "8em"}),
             ]
         )
-        for title, stars in [*start.items(), *[("", None)] * n_empty]
+        for title, stars in [*start.items(), *[("", 0)] * n_empty]
     ]
 
     def answer() -> pd.DataFrame:

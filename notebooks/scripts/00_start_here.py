@@ -23,11 +23,11 @@
 # | [6. Preparing tables](06_preparing_tables.ipynb) | What about categories, and gaps? | 2, 3 | 30 | [exercises](../exercises/06_preparing_tables.ipynb), [solutions](../solutions/06_preparing_tables.ipynb) |
 # | [7. Preparing text](07_preparing_text.ipynb) | How does a review become a row of numbers? | 2 | 35 | [exercises](../exercises/07_preparing_text.ipynb), [solutions](../solutions/07_preparing_text.ipynb) |
 # | **Part II. Other forms of learning** | | | | |
-# | [8. Metric learning](08_metric_learning.ipynb) | What should "similar" mean? | 2 | 35 | [exercises](../exercises/08_metric_learning.ipynb), [solutions](../solutions/08_metric_learning.ipynb) |
-# | [9. Online metric learning](09_online_metric_learning.ipynb) | Can a distance be learned from a stream of hints? | 8 | 40 | [exercises](../exercises/09_online_metric_learning.ipynb), [solutions](../solutions/09_online_metric_learning.ipynb) |
-# | [10. Learning to rank](10_learning_to_rank.ipynb) | Which ten should come first? | 1, 2, 3 | 45 | [exercises](../exercises/10_learning_to_rank.ipynb), [solutions](../solutions/10_learning_to_rank.ipynb) |
+# | [8. Metric learning](08_metric_learning.ipynb) | What should "similar" mean? | 2, 3, 4 | 35 | [exercises](../exercises/08_metric_learning.ipynb), [solutions](../solutions/08_metric_learning.ipynb) |
+# | [9. Online metric learning](09_online_metric_learning.ipynb) | Can a distance be learned from a stream of hints? | 7, 8 | 40 | [exercises](../exercises/09_online_metric_learning.ipynb), [solutions](../solutions/09_online_metric_learning.ipynb) |
+# | [10. Learning to rank](10_learning_to_rank.ipynb) | Which ten should come first? | 1, 2, 3, 8 | 45 | [exercises](../exercises/10_learning_to_rank.ipynb), [solutions](../solutions/10_learning_to_rank.ipynb) |
 # | [11. Recommender systems](11_recommender_systems.ipynb) | Which film should you see next? | 3, 8, 10 | 35 | [exercises](../exercises/11_recommender_systems.ipynb), [solutions](../solutions/11_recommender_systems.ipynb) |
-# | [12. Factorization machines and autoencoders](12_factorization_machines_and_autoencoders.ipynb) | Can one model use all that we know? | 2, 3, 11 | 35 | [exercises](../exercises/12_factorization_machines_and_autoencoders.ipynb), [solutions](../solutions/12_factorization_machines_and_autoencoders.ipynb) |
+# | [12. Factorization machines and autoencoders](12_factorization_machines_and_autoencoders.ipynb) | Can one model use all that we know? | 2, 3, 6, 11 | 35 | [exercises](../exercises/12_factorization_machines_and_autoencoders.ipynb), [solutions](../solutions/12_factorization_machines_and_autoencoders.ipynb) |
 # | [13. Word embeddings](13_word_embeddings.ipynb) | Can a machine learn what words mean by reading? | 2, 7, 8 | 35 | [exercises](../exercises/13_word_embeddings.ipynb), [solutions](../solutions/13_word_embeddings.ipynb) |
 # | **Extras**, which need more than the default install | | | | |
 # | [Frameworks](extras/frameworks.ipynb) | Do PyTorch and TensorFlow compute what we did? | 2, 3, 7 | 10 | |

@@ -7,7 +7,6 @@ import subprocess
 import sys
 
 import nbformat
-import pytest
 
 from chapter_code.course._cli import _parser, main
 from tests.lab import BOOK, copy_book
@@ -27,18 +26,27 @@ def test_every_command_in_a_shell_block_is_understood():
 
 
 def test_ci_runs_the_readmes_test_command_and_it_finds_every_chapter():
-    commands = [line.partition("#")[0].strip() for line in blocks("README.md", "sh")[0].splitlines()]
+    commands = [
+        line.partition("#")[0].strip() for line in blocks("README.md", "sh")[0].splitlines()
+    ]
     # tests/course/test_open.py and tests/install run the first.
-    assert commands == ["pip install uv && uv run companion open", "pip install uv && uv run pytest"]
+    assert commands == [
+        "pip install uv && uv run companion open",
+        "pip install uv && uv run pytest",
+    ]
     assert "\nuv run pytest " in (BOOK / ".ci/run").read_text("utf-8")
     collect = [sys.executable, "-m", "pytest", "--collect-only", "-q", "-k", "ipynb"]
-    found = subprocess.run(collect, cwd=BOOK, capture_output=True, encoding="utf-8", check=True).stdout
+    found = subprocess.run(
+        collect, cwd=BOOK, capture_output=True, encoding="utf-8", check=True
+    ).stdout
     for chapter in BOOK.glob("notebooks/0[1-9]_*.ipynb"):
         assert f"notebooks/{chapter.name}::" in found and f"solutions/{chapter.name}::" in found
 
 
 def test_the_readme_links_every_chapter_and_repeats_the_benchmark_page():
-    readme, figures = ((BOOK / page).read_text("utf-8") for page in ("README.md", "docs/benchmarks.md"))
+    readme, figures = (
+        (BOOK / page).read_text("utf-8") for page in ("README.md", "docs/benchmarks.md")
+    )
     assert all(path.name in readme for path in BOOK.glob("notebooks/[01]*.ipynb"))
     assert [score for score in re.findall(r"\b0\.\d{3}\b", readme) if score not in figures] == []
 
@@ -57,8 +65,13 @@ def test_a_private_exercise_from_the_teaching_page_to_a_grade(tmp_path, monkeypa
 
     work = nbformat.read(tmp_path / "handout/exercises/quiz.ipynb", 4)
     (cell,) = (cell for cell in work.cells if "def quiz_error" in cell.source)
-    cell.source = cell.source.replace("raise NotImplementedError", "return 1 - np.mean(y == predicted)")
+    cell.source = cell.source.replace(
+        "raise NotImplementedError", "return 1 - np.mean(y == predicted)"
+    )
     (tmp_path / "week3").mkdir()
     nbformat.write(work, tmp_path / "week3/s1_quiz.ipynb")
-    assert main(["grade", shutil.make_archive("../week3", "zip", "../week3"), "--out", "../marks"]) == 0
+    assert (
+        main(["grade", shutil.make_archive("../week3", "zip", "../week3"), "--out", "../marks"])
+        == 0
+    )
     assert "s1,quiz,quiz_error,2,2," in (tmp_path / "marks/grades.csv").read_text("utf-8")

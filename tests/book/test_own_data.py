@@ -13,7 +13,7 @@ from tests.recommenders.test_interface import two_camps
 
 
 def run_last_cell(chapter, path, also=None):
-    """Run the imports, the cell that starts with `also`, and the reader's cell. Return its value."""
+    """Run the imports, the cell that starts with `also`, and the reader's. Return its value."""
     (page,) = (installed_book() / "notebooks").glob(f"{chapter}_*.ipynb")
     cells = [cell.source for cell in read_notebook(page).cells if cell.cell_type == "code"]
     names = {}

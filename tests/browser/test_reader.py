@@ -116,3 +116,18 @@ def test_answer_an_exercise_and_see_the_check_pass(page, book):
     page.keyboard.insert_text(answer)
     run_all(notebook)
     expect(replies.filter(has_text=f"{name}: right").first).to_be_attached()
+
+
+def test_rate_a_film_and_see_the_list_change(page):
+    notebook = follow(page, "notebooks/11_recommender_systems.ipynb")
+    run_all(notebook)
+    form = notebook.locator(".widget-vbox", has=page.locator(".widget-dropdown"))
+    films = form.locator("table")
+    expect(films).to_contain_text("for you")
+    before = films.inner_text()
+    first = films.locator("td").first.inner_text()
+
+    form.get_by_placeholder("Type a title").last.fill(first)
+    form.locator("select").last.select_option(label="★")
+    expect(films).not_to_contain_text(first)
+    assert films.locator("td").count() == 10 and films.inner_text() != before

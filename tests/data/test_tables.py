@@ -12,16 +12,28 @@ from openpyxl import Workbook
 from chapter_code.data import _grid, read_ratings, read_table
 from chapter_code.data._labelled import labelled_rows
 
-CLEAN = pd.DataFrame({"code": ["007", "12", "300"], "name": ["Café", "a, b; c", 'Zoë "Z"'], "size": [1.5, -0.25, 1234.125], "n": [1, 20, 3000]})
+CLEAN = pd.DataFrame(
+    {
+        "code": ["007", "12", "300"],
+        "name": ["Café", "a, b; c", 'Zoë "Z"'],
+        "size": [1.5, -0.25, 1234.125],
+        "n": [1, 20, 3000],
+    }
+)
 RATINGS = pd.DataFrame({"user": [1, 1, 2], "item": ["007", "7", "7"], "rating": [4.5, 3.0, 1.0]})
 
 
 def saved(table, sep=",", decimal=".", end="\n", title=(), gaps=False, pad=False):
-    rows = [[str(v).replace(".", decimal) if isinstance(v, float) else v for v in row] for row in table.to_numpy(object)]
+    rows = [
+        [str(v).replace(".", decimal) if isinstance(v, float) else v for v in row]
+        for row in table.to_numpy(object)
+    ]
     above = [[line, *[""] * (table.shape[1] - 1) * pad] for line in title]
     empty = [[""] * table.shape[1] * pad] * gaps
     text = io.StringIO()
-    csv.writer(text, delimiter=sep, lineterminator=end).writerows([*above, *empty, list(table), rows[0], *empty, *rows[1:], *empty])
+    csv.writer(text, delimiter=sep, lineterminator=end).writerows(
+        [*above, *empty, list(table), rows[0], *empty, *rows[1:], *empty]
+    )
     return text.getvalue()
 
 
@@ -37,19 +49,38 @@ def file(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_every_way_of_saving_gives_the_clean_table(file, encoding):
     titles = [(), ("Report",), ("Sales, north; 2020", "Made on 1.2.2020")]
-    for way in itertools.product(",;\t|", ".,", ["\n", "\r\n"], titles, [False, True], [False, True]):
-        pd.testing.assert_frame_equal(read_table(file(saved(CLEAN, *way), encoding)), CLEAN, obj=str(way))
-        pd.testing.assert_frame_equal(read_ratings(file(saved(RATINGS, *way), encoding)), RATINGS, obj=str(way))
+    for way in itertools.product(
+        ",;\t|", ".,", ["\n", "\r\n"], titles, [False, True], [False, True]
+    ):
+        pd.testing.assert_frame_equal(
+            read_table(file(saved(CLEAN, *way), encoding)), CLEAN, obj=str(way)
+        )
+        pd.testing.assert_frame_equal(
+            read_ratings(file(saved(RATINGS, *way), encoding)), RATINGS, obj=str(way)
+        )
 
 
 @given(
-    st.lists(st.tuples(st.text(" ,;|\"'abé\n", max_size=6).map(lambda s: f"x{s}y"), st.floats(-1e4, 1e4).map(lambda x: round(x, 3)), st.integers(-5000, 5000)), min_size=1, max_size=6),
+    st.lists(
+        st.tuples(
+            st.text(" ,;|\"'abé\n", max_size=6).map(lambda s: f"x{s}y"),
+            st.floats(-1e4, 1e4).map(lambda x: round(x, 3)),
+            st.integers(-5000, 5000),
+        ),
+        min_size=1,
+        max_size=6,
+    ),
     st.sampled_from(",;\t"),
     st.sampled_from(".,"),
     st.sampled_from([(), ("A title",)]),
 )
-def test_a_table_is_read_rightly_or_the_error_names_what_settles_it(tmp_path_factory, rows, sep, decimal, title):
-    table, path = pd.DataFrame(rows, columns=["text", "x", "n"]), tmp_path_factory.mktemp("t") / "t.csv"
+def test_a_table_is_read_rightly_or_the_error_names_what_settles_it(
+    tmp_path_factory, rows, sep, decimal, title
+):
+    table, path = (
+        pd.DataFrame(rows, columns=["text", "x", "n"]),
+        tmp_path_factory.mktemp("t") / "t.csv",
+    )
     path.write_bytes(saved(table, sep, decimal, title=title).encode())
     try:
         found = read_table(path)
@@ -121,7 +152,11 @@ def test_what_cannot_be_read_surely_is_refused(file, text, cause):
 
 @pytest.mark.parametrize(
     ("text", "remark"),
-    [("a,b\np,1\nq,2\nr,2x\n", "stays text, because of '2x'"), ("a,b\np,5 kg\n", "stays text"), ("a,b\np,1\nTotal,1\n", "totals")],
+    [
+        ("a,b\np,1\nq,2\nr,2x\n", "stays text, because of '2x'"),
+        ("a,b\np,5 kg\n", "stays text"),
+        ("a,b\np,1\nTotal,1\n", "totals"),
+    ],
 )
 def test_what_may_mislead_gets_a_warning(file, text, remark):
     with pytest.warns(UserWarning, match=remark):
@@ -148,7 +183,11 @@ def test_movielens_in_its_three_layouts(shared_data, tmp_path):
 
 
 def test_rating_columns_in_any_case_and_order(file):
-    for names in (["USER", "ITEM", "RATING"], ["User-ID", "ISBN", "Book-Rating"], ["customer id", "movieId", "Stars"]):
+    for names in (
+        ["USER", "ITEM", "RATING"],
+        ["User-ID", "ISBN", "Book-Rating"],
+        ["customer id", "movieId", "Stars"],
+    ):
         table = RATINGS.set_axis(names, axis=1).assign(title="t").iloc[:, ::-1]
         pd.testing.assert_frame_equal(read_ratings(file(saved(table))), RATINGS)
     path = file(saved(RATINGS.rename(columns={"user": "Wer"})))
@@ -172,7 +211,9 @@ def test_bad_ratings_are_named(file, text, cause):
 
 
 def test_a_table_becomes_rows_to_learn_from(capsys):
-    table = pd.DataFrame({"row id": range(15), "x": [np.nan, *range(14)], "note": "n", "Kind": [*"aaaaaaabbbbbbbc"]})
+    table = pd.DataFrame(
+        {"row id": range(15), "x": [np.nan, *range(14)], "note": "n", "Kind": [*"aaaaaaabbbbbbbc"]}
+    )
     X, y = labelled_rows(table, "kind")
     assert (X.ravel().tolist(), "".join(y)) == (list(range(13)), "aaaaaabbbbbbb")
     assert "Left out: row id, note\nUsing 13 of 15 rows" in capsys.readouterr().out

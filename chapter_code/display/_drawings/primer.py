@@ -21,7 +21,7 @@ def descent(loss: Callable[[Array], Array], path: Matrix) -> Figure:
 
 
 def stretch(A: Matrix) -> Figure:
-    """For a matrix with an equal diagonal, whose eigenvectors are the two diagonals of the plane."""
+    """For a matrix with an equal diagonal, whose eigenvectors are the plane's two diagonals."""
     figure, axes = panels("A symmetric matrix stretches along its eigenvectors", size=(6.4, 4.2))
     angles = np.linspace(0, 2 * np.pi, 200)
     circle = np.array([np.cos(angles), np.sin(angles)])
@@ -29,7 +29,9 @@ def stretch(A: Matrix) -> Figure:
     axes.plot(*A @ circle, label="where they go")
     for v, color in zip(np.array([[1, 1], [1, -1]]) / np.sqrt(2), COLORS[1:], strict=False):
         x, y = A @ v
-        axes.plot([0, x], [0, y], "o-", color=color, label=f"eigenvalue {round(v @ A @ v, 1) + 0:g}")
+        axes.plot(
+            [0, x], [0, y], "o-", color=color, label=f"eigenvalue {round(v @ A @ v, 1) + 0:g}"
+        )
     axes.set(xlabel="first entry", ylabel="second entry", xlim=(-6, 4), ylim=(-3.5, 3.5), aspect=1)
     axes.legend(loc="upper left")
     return figure

@@ -27,7 +27,9 @@ import numpy as np
 import pandas as pd
 import torch
 import torch.nn.functional as F
-import tensorflow as tf  # isort: skip  (the two can clash if TensorFlow is loaded first)
+
+# isort: split
+import tensorflow as tf  # second, because the two can clash in the other order
 
 from chapter_code.features import bag_of_words, build_vocabulary
 from chapter_code.foundations import binary_cross_entropy, mse, nll, softmax
