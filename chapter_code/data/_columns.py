@@ -58,13 +58,12 @@ def typed(path: Path, table: pd.DataFrame, decimal: str | None, sep: str | None)
             continue
         unclear = [value for value in values[name] if "." in value or "," in value]
         if len(signs) == 2 and unclear:
-            is_plain_csv = sep == "," and not evidence and "." in unclear[0]
-            if len(evidence) != 1 and not is_plain_csv:
+            signs = _settled("." if "." in unclear[0] else ",", evidence, sep)
+            if not signs:
                 raise ValueError(
                     f"{path}, line {(cells == unclear[0]).idxmax()}: {unclear[0]} in {name!r} "
                     "could have a decimal sign or mark thousands. Pass decimal='.' or decimal=','."
                 )
-            signs = list(evidence) or signs
         numbers = cells.map({value: _number(value, signs[0]) for value in values[name]}).astype(
             float
         )
@@ -75,6 +74,17 @@ def typed(path: Path, table: pd.DataFrame, decimal: str | None, sep: str | None)
             numbers.astype(np.int64) if is_whole and numbers.abs().max() < 1e15 else numbers
         )
     return pd.DataFrame(columns)
+
+
+def _settled(mark: str, evidence: set[str], sep: str | None) -> list[str]:
+    """The decimal sign of a column such as 1.234, if other columns and the separator settle it.
+
+    To take `mark` for thousands multiplies the values, so that needs both on its side.
+    """
+    custom = {",": ".", ";": ","}.get(sep or "")
+    if evidence == {mark} or (not evidence and sep == "," and mark == "."):
+        return [mark]
+    return [custom] if custom and evidence == {custom} else []
 
 
 def is_number(text: str) -> bool:

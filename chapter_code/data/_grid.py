@@ -35,7 +35,7 @@ def read_grid(path: Path, sep: str | None, encoding: str | None, sheet: str | No
         start = list(islice(lines, 300))
         if start and (hint := re.fullmatch(r'"?sep=(.)"?\W*', start[0])):  # a note for Excel
             start[0], sep = "\n", sep or hint[1]
-        sep = sep or _find_separator(start)
+        sep = sep or _find_separator(path, start)
         rows = _split(chain(start, lines), sep)
     kept, n_cells = [], 0
     try:
@@ -65,13 +65,15 @@ def _split(lines: Iterable[str], sep: str) -> Iterator[Row]:
     reader, number = csv.reader(lines, delimiter=sep, skipinitialspace=True, strict=True), 1
     try:
         for cells in reader:
+            if sep == "\t" and any("\t" in cell and "\n" in cell for cell in cells):
+                raise csv.Error("it has swallowed whole rows")
             yield number, cells
             number = reader.line_num + 1
     except csv.Error as error:
         raise csv.Error(f"line {number}: a quotation mark is out of place ({error})") from None
 
 
-def _find_separator(lines: list[str]) -> str:
+def _find_separator(path: Path, lines: list[str]) -> str:
     """The one that cuts the most lines into the same number of cells, two or more."""
 
     def agreeing(sep: str) -> int:
@@ -84,7 +86,14 @@ def _find_separator(lines: list[str]) -> str:
                 return 0
         return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
 
-    return max(SEPARATORS, key=agreeing) if any(map(agreeing, SEPARATORS)) else ","
+    if any(map(agreeing, SEPARATORS)):
+        return max(SEPARATORS, key=agreeing)
+    widths = {len(line.split()) for line in lines} - {0}
+    if len(widths) == 1 and widths != {1}:
+        raise ValueError(
+            f"{path} may have spaces between its cells. Pass sep=' ', or else sep=','."
+        )
+    return ","
 
 
 def _is_workbook(path: Path) -> bool:

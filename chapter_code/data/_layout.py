@@ -82,6 +82,13 @@ def _find_header(path: Path, rows: list[Row]) -> int:
             "If there is none, pass header=False; otherwise give its line, as in "
             f"header={number}."
         )
+    # Above a table of plain text, a title looks just like a header that was cut up wrongly.
+    above, below = rows[place - 1], [cell for _, row in rows[place + 1 : place + 9] for cell in row]
+    if place and above[0] == number - 1 and not any(map(NUMBER.fullmatch, below)):
+        raise ValueError(
+            f"{path}: line {above[0]} could be a title or the header. Pass header={number} for a "
+            f"title, or header={above[0]} and the right sep= (a tab, for a single column)."
+        )
     return place
 
 

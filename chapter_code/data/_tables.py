@@ -93,7 +93,12 @@ def read_ratings(
     found = {role: _column(path, table, role, name) for role, name in given.items()}
     table = pd.DataFrame({role: table[name] for role, name in found.items() if name is not None})
     for role in ("user", "item", "rating"):
-        bad = [v for v in table[role].unique() if not v or (role == "rating" and not _is_rating(v))]
+        values = table[role].unique()
+        if role == "rating":
+            bad = [v for v in values if not _is_rating(v)]
+        else:  # among names, NA may be one
+            numbered = all(v.isdecimal() or v.lower() in MISSING for v in values)
+            bad = [v for v in values if not v or (numbered and not v.isdecimal())]
         if bad:
             what = "is missing" if bad[0].lower() in MISSING else f"{bad[0]!r} is not a number"
             raise ValueError(f"{path}, line {(table[role] == bad[0]).idxmax()}: the {role} {what}")

@@ -7,6 +7,7 @@ are the text form without the first line.
 
 import codecs
 import mmap
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -86,7 +87,7 @@ def _open(data: mmap.mmap) -> tuple[int | None, Records]:
             "bytes can hold. Is it cut off?"
         )
     # A binary vector is all but sure to hold a byte that no number has when it is written out.
-    after_word = data.find(b" ", body) + 1
+    after_word = body + len(re.split(rb"[ \t]", data[body : body + 10_000], maxsplit=1)[0]) + 1
     sample = data[after_word : after_word + 4 * dim]
     is_text = not sample.split(b"\n")[0].strip(b"0123456789+-.,eE naNifIty\t\r")
     if is_text and len(sample.split(b"\n")[0]) >= min(2 * dim - 1, 8):

@@ -101,6 +101,9 @@ class Recommender(BaseEstimator):
             raise ValueError("recommend_for takes the ratings of one user, but these have several")
         if (twice := ratings["item"].duplicated()).any():
             raise ValueError(f"Item {ratings['item'][twice].iloc[0]} is rated twice")
+        if ((stars < data.low) | (stars > data.high)).any():
+            scale = f"from {data.low:g} to {data.high:g}"
+            warnings.warn(f"A rating is off the model's scale, which runs {scale}", stacklevel=2)
         items = look_up("item", ratings["item"].tolist(), data.items)
         if not (known := items >= 0).all():
             unknown = ratings["item"][~known].tolist()

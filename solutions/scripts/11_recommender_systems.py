@@ -307,6 +307,7 @@ def _(rng):
 
 @exercise.mistake("The item's update used the user's new vector. It needs the old one.")
 def _(R, P, Q, rate, penalty):
+    P, Q = P.copy(), Q.copy()
     for u, i in np.argwhere(~np.isnan(R)):
         error = R[u, i] - P[u] @ Q[i]
         P[u] += rate * (error * Q[i] - penalty * P[u])

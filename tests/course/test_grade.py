@@ -161,6 +161,19 @@ def test_copied_moved_and_magic_cells_are_graded_by_name(book):
     assert not (book / "ran").exists()
 
 
+def test_a_failed_draft_and_a_type_hint_do_not_undo_an_answer(book):
+    draft, hinted = "double = math.sqrt", "def triple(x) -> NDArray:\n    return 3 * x"
+    results = grade(book, {"s.ipynb": notebook(draft, "import math", RIGHT, hinted)})
+    assert [score for score, _ in results["s"].values()] == [2, 1]
+
+
+def test_other_files_do_not_merge_or_split_students(book):
+    files = {"w/s1/01_toy.ipynb": notebook(RIGHT), "w/s2/solutions/01_toy.ipynb": notebook(TRIPLE)}
+    results = grade(book, files | {"roster.csv": b"", "w/s1/notes.txt": b""})
+    scores = {name: sum(score for score, _ in theirs.values()) for name, theirs in results.items()}
+    assert scores == {"roster": 0, "s1": 2, "s2": 1}
+
+
 def test_only_running_on_fresh_cases_earns_points(book):
     cases = json.loads((book / "exercises/checks/01.json").read_bytes())["exercises"]["double"][
         "cases"
@@ -209,7 +222,7 @@ def test_the_better_of_two_notebooks_counts_and_is_flagged(book):
 @pytest.mark.parametrize(
     ("names", "students"),
     [
-        (["one_123_456_01_toy.ipynb", "two_LATE_124_457_01_toy-1.ipynb"], ["one", "two"]),
+        (["one_123_45678_01_toy.ipynb", "two_LATE_124_45679_01_toy-1.ipynb"], ["one", "two"]),
         (
             ["É B_12_assignsubmission_file_/a.ipynb", "É B_13_assignsubmission_file_a.ipynb"],
             ["É B (12)", "É B (13)"],
@@ -226,6 +239,12 @@ def test_the_better_of_two_notebooks_counts_and_is_flagged(book):
             ["s1", "s2"],
         ),
         (["all/s1/01_toy.ipynb"], ["s1"]),
+        (["all/s1.ipynb", "all/s2.ipynb"], ["s1", "s2"]),
+        (["all/exercises/s1_01_toy.ipynb", "all/exercises/s2_01_toy.ipynb"], ["s1", "s2"]),
+        (["s1/exercises/01_toy.ipynb"], ["s1"]),
+        (["A B_12_assignsubmission_file_/mine.ipynb"], ["A B"]),
+        (["hw_2026_001_a.ipynb", "hw_2026_002_b.ipynb"], ["hw_2026_001_a", "hw_2026_002_b"]),
+        (["W_a_s_attempt_2026_x.ipynb", "W_j_s_attempt_2026_x.ipynb"], ["s (W_a_s)", "s (W_j_s)"]),
     ],
 )
 def test_the_layouts_of_learning_platforms(tmp_path, names, students, zipped):
@@ -241,7 +260,9 @@ def test_the_layouts_of_learning_platforms(tmp_path, names, students, zipped):
 def test_a_students_zip_of_the_whole_book_in_a_plain_locale(book):
     with zipfile.ZipFile(book / "inner.zip", "w") as inner:
         inner.writestr("book/exercises/01_toy.ipynb", notebook(WRONG, TRIPLE, "print('é猫')"))
-        inner.writestr("book/solutions/01_toy.ipynb", notebook(RIGHT, TRIPLE))
+        checker = new_code_cell("", metadata={"tags": ["checker"]})
+        inner.writestr("book/solutions/01_toy.ipynb", notebook(RIGHT, TRIPLE, checker))
+        inner.writestr("book/notebooks/01_toy.ipynb", notebook(RIGHT, TRIPLE))
     with zipfile.ZipFile(book / "in.zip", "w") as outer:
         outer.write(book / "inner.zip", "猫é.zip")
         outer.writestr("猫è.ipynb", b"{")

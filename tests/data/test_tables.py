@@ -141,6 +141,12 @@ def test_corners(file, text, options, values):
         ("a,a\n1,2\n", "two columns called 'a'"),
         ("a,b\n1,2\na,b\n3,4\n", "line 3: the header is repeated"),
         ("a,b\n", "no rows"),
+        ("price;date\n1,250;24.12\n2,375;25.12\n", "decimal="),
+        ('weight,options\n1.250,"1,2"\n2.375,3\n', "decimal="),
+        ("genres\nAction|Drama\nComedy|Drama\nWar|Drama\n", "could be a title or the header"),
+        ("# name,colour\na,red\nb,blue\nc,green\n", "could be a title or the header"),
+        ('text\tlabel\n"Great\tpos\nDull\tneg\nhe is 6"\tneg\nok\tpos\n', "line 2: a quotation"),
+        ("x y\n10 250\n12 300\n", "sep=' '"),
         ("\n,,\n", "is empty"),
         ("PK\x03\x04broken", "damaged workbook"),
     ],
@@ -203,6 +209,7 @@ def test_rating_columns_in_any_case_and_order(file):
         ("user,item,rating\n1,2,good\n", "line 2: the rating 'good'"),
         ("user,movie,book,rating\n1,2,3,4\n", "could be the item"),
         ("1,2,3\n4,5,1\n", "header=False"),
+        ("user,item,rating\n1,2,3\nNA,2,3\n", "line 3: the user is missing"),
     ],
 )
 def test_bad_ratings_are_named(file, text, cause):

@@ -128,6 +128,11 @@ def test_a_mark_crlf_spaced_words_and_repeats(tmp_path):
     assert (list(loaded), loaded.matrix.tolist()) == (["a", ". . ."], [[1, 2], [3, 4]])
 
 
+def test_tabs_may_stand_for_spaces(tmp_path):
+    (tmp_path / "v").write_bytes(b"2 2\na\t1.0\t2.0\nb\t3.0\t4.0\n")
+    assert WordVectors.load(tmp_path / "v").matrix.tolist() == [[1, 2], [3, 4]]
+
+
 def test_queries_follow_a_changed_matrix(vectors):
     vectors.most_similar("king")
     vectors.matrix[0], vectors.matrix[1] = 100 * vectors["king"], 0

@@ -103,6 +103,8 @@ def test_strangers_get_the_baseline(model):
         assert model.recommend("7")["cold_start"].all()
     with pytest.warns(UserWarning, match="item '7', of type str"):
         model.predict([7], ["7"])
+    with pytest.warns(UserWarning, match="runs from 1 to 5"):
+        model.recommend_for({1: 90})
     with pytest.warns(UserWarning, match=r"unknown items: \[999\]"):
         model.recommend_for({999: 5, 1: 5})
 

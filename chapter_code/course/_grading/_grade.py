@@ -4,6 +4,7 @@ import secrets
 from pathlib import Path
 
 from .._book import BookError, notebooks_in, select
+from .._files import tags_of
 from .._running._judge import in_parallel, judge_notebook
 from .._running._process import Limits, missing_limits
 from .._running._statements import statements_of
@@ -11,7 +12,7 @@ from .._twins import latest
 from .._verdict import NOT_ATTEMPTED, Key, Verdict
 from ._assignments import Assignment
 from ._reports import Sheet, write_reports
-from ._submissions import BOOK_FOLDERS, Upload, read_submissions
+from ._submissions import Upload, read_submissions
 from ._written import written_answers
 
 
@@ -70,12 +71,15 @@ def _check_arguments(submissions: Path, out: Path, seed: int | None, n_workers: 
 def _by_chapter(files: list[Upload], every: dict[str, Assignment]) -> dict[str, list[Upload]]:
     """A notebook's content says which chapter it is for, and a broken file's name may. The rest
     are listed under ""."""
-    has_book = any("exercises" in upload.path.parts[1:] for upload in files)
+    stubs = {upload.path.name for upload in files if upload.path.parent.name == "exercises"}
     found: dict[str, list[Upload]] = {}
     for upload in files:
-        if has_book and BOOK_FOLDERS.intersection(upload.path.parts[1:-1]):
-            continue
-        if notebook := upload.notebook:
+        if upload.path.name in stubs and upload.path.parent.name == "notebooks":
+            continue  # the chapter itself, in a student's whole copy of the book
+        notebook = upload.notebook
+        if notebook and any("checker" in tags_of(cell) for cell in notebook.cells):
+            stem, upload.problem = "", f"{upload.path.name} is the book's own solutions"
+        elif notebook:
             stem = max(every, key=lambda stem: every[stem].likeness(notebook))
             if not every[stem].likeness(notebook):
                 stem, upload.problem = "", f"{upload.path.name} holds none of the exercises"
@@ -111,7 +115,6 @@ def _mark(
         return Sheet(student, assignment.stem, points, verdicts, remarks=[reason] * bool(problems))
     best = max(sheets, key=lambda sheet: (sheet.total, len(sheet.written)))
     if len(sheets) > 1:
-        best.remarks.append(
-            f"{len(sheets)} notebooks were handed in; the best, {best.file}, counts"
-        )
+        others = ", ".join(sheet.file for sheet in sheets if sheet is not best)
+        best.remarks.append(f"{len(sheets)} notebooks: {best.file} counts, and not {others}")
     return best

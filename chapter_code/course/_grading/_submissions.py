@@ -20,12 +20,11 @@ from .._book import BookError
 
 MOST_BYTES = 100_000_000  # of one notebook, or of a zip inside the zip
 NOT_WORK = re.compile(r"\..*|__MACOSX|Thumbs\.db|desktop\.ini|index\.html|grades?\.csv", re.I)
-BOOK_FOLDERS = {"notebooks", "solutions", "chapter_code"}  # in a student's whole copy of the book
 PLATFORMS = [  # each finds the name, and something that tells two of that name apart
     re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_"),  # Moodle
-    re.compile(r".+?_(?P<name>[^_]+)_attempt_\d{4}(?P<id>)"),  # Blackboard
+    re.compile(r"(?P<id>.+?_(?P<name>[^_]+))_attempt_\d{4}"),  # Blackboard
     re.compile(r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- "),  # Brightspace
-    re.compile(r"(?P<name>[^_]+)(?:_(?:LATE|late))?_(?P<id>\d{3,})_\d{3,}_"),  # Canvas
+    re.compile(r"(?P<name>[^_]+)(?:_(?:LATE|late))?_(?P<id>\d{3,})_\d{5,}_"),  # Canvas
 ]
 
 
@@ -52,10 +51,12 @@ def read_submissions(place: Path, stems: list[str]) -> dict[str, list[Upload]]:
     if not any(upload.path.suffix.lower() == ".ipynb" for upload in uploads):
         raise BookError(f"{place} holds no notebooks.")
 
-    depth = _wrapping([upload.path for upload in uploads], stems)
+    wrapper = _wrapper([upload.path for upload in uploads], stems)
     owners: dict[tuple[str, str], list[Upload]] = defaultdict(list)
     for upload in uploads:
-        owners[_owner(upload.path.parts[depth:], stems)].append(upload)
+        parts = upload.path.parts
+        depth = max(n for n in range(len(parts)) if parts[:n] == wrapper[:n])
+        owners[_owner(parts[depth:], stems)].append(upload)
     names = [name for name, _ in owners]
     return {
         f"{name} ({id_})" if names.count(name) > 1 and id_ else name: files
@@ -63,24 +64,37 @@ def read_submissions(place: Path, stems: list[str]) -> dict[str, list[Upload]]:
     }
 
 
-def _wrapping(paths: list[PurePosixPath], stems: list[str]) -> int:
-    """How many folders stand around everything, and so belong to no student."""
-    depth = 0
-    while len({path.parts[depth] for path in paths}) == 1:
-        inside = [path.parts[depth + 1 :] for path in paths]
-        if not all(inside) or inside[0][0] in ("exercises", *BOOK_FOLDERS):
-            break
-        if not any(len(parts) > 1 or _without_stems(parts[0], stems) for parts in inside):
-            break  # plain file names, so this is the folder of the only student
-        depth += 1
-    return depth
+def _wrapper(paths: list[PurePosixPath], stems: list[str]) -> tuple[str, ...]:
+    """The folders that stand around everything, and so belong to no student."""
+    work = [path.parts for path in paths if len(path.parts) > 1 or ".ipynb" in path.name.lower()]
+    folder = work[0][0]
+    if any(parts[0] != folder or len(parts) == 1 for parts in work) or _on_platform(folder):
+        return ()
+    inside = [PurePosixPath(*parts[1:]) for parts in work]
+    notebooks = [path for path in inside if ".ipynb" in path.name.lower()]
+    if not any(_is_signed(path.name, stems) for path in notebooks):
+        is_book = any(path.parts[0] == "exercises" for path in notebooks)
+        is_flat = all(len(path.parts) == 1 for path in notebooks)
+        unsigned = len(notebooks) < 2 or not any(_without_stems(p.name, stems) for p in notebooks)
+        if is_book or (is_flat and unsigned):
+            return ()  # the folder of the only student
+    return folder, *_wrapper(inside, stems)
+
+
+def _is_signed(file_name: str, stems: list[str]) -> bool:
+    """Whether a file's name holds more than a chapter's, which will be its student's."""
+    rest = _without_stems(file_name, stems)
+    return bool(_on_platform(file_name) or (rest and rest != _without_stems(file_name, [])))
+
+
+def _on_platform(name: str) -> re.Match[str] | None:
+    return next(filter(None, (platform.match(name) for platform in PLATFORMS)), None)
 
 
 def _owner(parts: tuple[str, ...], stems: list[str]) -> tuple[str, str]:
     first = unicodedata.normalize("NFC", parts[0])
-    for platform in PLATFORMS:
-        if match := platform.match(first):
-            return match["name"], match["id"]
+    if match := _on_platform(first):
+        return match["name"], match["id"]
     if len(parts) > 1 and not first.lower().endswith(".zip"):
         return first, ""
     return _without_stems(first, stems) or first, ""

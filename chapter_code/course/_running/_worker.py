@@ -4,6 +4,8 @@ Before and after each step it adds a line to report.jsonl. It is given the input
 never their expected results.
 """
 
+import __future__
+
 import json
 import linecache
 import os
@@ -22,6 +24,8 @@ import chapter_code.course
 from .._attempt import SECONDS, Failure, deadline
 from .._values import encode
 from .._verdict import Verdict, try_answer
+
+LAZY_ANNOTATIONS = __future__.annotations.compiler_flag  # a type hint never costs an answer
 
 
 class NoShell:
@@ -52,16 +56,24 @@ def main() -> None:
     def say(**fields: Any) -> None:
         report.write(json.dumps(fields) + "\n")
 
-    def run(step: str, code: str) -> Failure | None:
-        say(start=step)
-        failure = execute(code, f"<statement {step}>", namespace)
-        say(done=step, error=failure and str(failure))
-        return failure
+    set_by: dict[str, int] = {}  # for each name, the last statement to give it a value
 
-    failures = [(step, code, run(step, code)) for step, code in job["statements"].items()]
-    for step, code, failure in failures:
-        if failure and failure.kind == "NameError":  # its cell may stand above one that it needs
-            run(step, code)
+    def run(order: int, step: str, code: str) -> bool:
+        """Whether the statement failed for want of a name."""
+        say(start=step)
+        before = dict(namespace)
+        failure = execute(code, f"<statement {step}>", namespace)
+        for name in [name for name in namespace if namespace[name] is not before.get(name)]:
+            if set_by.get(name, 0) > order and name in before:
+                namespace[name] = before[name]  # a second try must not undo a later answer
+            else:
+                set_by[name] = order
+        say(done=step, error=failure and str(failure))
+        return failure is not None and failure.kind == "NameError"
+
+    statements = [(n, step, code) for n, (step, code) in enumerate(job["statements"].items())]
+    for statement in [statement for statement in statements if run(*statement)]:
+        run(*statement)  # its cell may stand above one that it needs
     for name, (parameters, inputs) in job["exercises"].items():
         say(start=name)
         outcome = try_answer(name, parameters, inputs, namespace)
@@ -78,7 +90,7 @@ def execute(code: str, label: str, namespace: dict[str, Any]) -> Failure | None:
     try:
         # A first import may be slow, and the parent process keeps a longer watch.
         with deadline(10 * SECONDS if code.startswith(("import ", "from ")) else SECONDS):
-            exec(compile(code, label, "exec"), namespace)
+            exec(compile(code, label, "exec", LAZY_ANNOTATIONS), namespace)
     except (Exception, SystemExit) as error:
         return Failure.of(error)
     return None
