@@ -53,10 +53,19 @@ def follow(page, path):
 
 
 def run_all(notebook):
-    kernel = notebook.locator(".jp-Notebook-ExecutionIndicator")
-    expect(kernel).to_have_attribute("data-status", "idle")
-    notebook.page.get_by_role("menuitem", name="Run", exact=True).click()
-    notebook.page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    """On a busy machine, JupyterLab can say "idle" before its kernel is there, and then only clears
+    the cells. A reader would choose the command again."""
+    page, kernel = notebook.page, notebook.locator(".jp-Notebook-ExecutionIndicator")
+    prompt = notebook.locator(".jp-CodeCell .jp-InputPrompt").first
+    for _ in range(10):
+        expect(notebook.locator(".jp-Toolbar-kernelName")).to_contain_text("Python 3")
+        expect(kernel).to_have_attribute("data-status", "idle")
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+        page.wait_for_timeout(3000)
+        if re.search(r"[*\d]", prompt.text_content()):
+            return
+    pytest.fail("JupyterLab never ran the cells")
 
 
 def test_read_a_chapter_run_it_and_move_a_slider(page, book):
