@@ -47,6 +47,7 @@ def run() -> Iterator[Result]:
         threads = dict.fromkeys(THREAD_VARIABLES, str(THREADS))
         environment = os.environ | threads | {"NUMBA_CACHE_DIR": cache}
         start, command = time.perf_counter(), [sys.executable, "-m", "pytest", "-q", "notebooks"]
+        command += ["-n", str(THREADS)]  # a kernel for each core
         subprocess.run(
             command, cwd=NOTEBOOKS.parent, env=environment, check=True, capture_output=True
         )

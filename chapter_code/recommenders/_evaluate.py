@@ -6,7 +6,7 @@ import pandas as pd
 from .._core.progress import progress
 from .._core.threads import one_thread
 from .._core.validation import check_count
-from ._ratings import checked_ratings
+from ._ratings import checked_ratings, look_up
 from ._recommender import Recommender
 
 
@@ -53,10 +53,11 @@ def lists_and_ndcg(model: Recommender, likes: pd.DataFrame, k: int) -> tuple[pd.
     if likes.empty:
         raise ValueError("ratings holds no like, so NDCG is undefined")
     liked = likes.groupby("user", sort=False, observed=True)["item"].apply(list).map(set)
+    numbers, ids = look_up("user", liked.index, model._data.users), model.items_.to_numpy()
     lists, ndcg = [], []
     with one_thread():
-        for user, items in progress(liked.items(), "Making lists", len(liked)):
-            lists.append(model.recommend(user, k)["item"].tolist())
+        for user, items in progress(zip(numbers, liked, strict=True), "Making lists", len(liked)):
+            lists.append(ids[model._best(*model._scores_and_rated(user), k)].tolist())
             ndcg.append(ndcg_of_likes(lists[-1], items, k))
     return pd.Series(lists, liked.index), pd.Series(ndcg, liked.index)
 

@@ -106,7 +106,7 @@ def look_up(role: str, ids: Iterable[Any], known: pd.Index) -> Indices:
     asked = plain_index(ids)
     numbers = known.get_indexer(asked)
     if new := asked[numbers < 0].unique().tolist():
-        is_text = {isinstance(id_, str) for id_ in known}
+        is_text = {False} if known.dtype.kind in "iuf" else {isinstance(i, str) for i in known}
         spelled = set(map(str, known)) if len(is_text) == 2 else set()
         for id_ in new:
             if isinstance(id_, str) not in is_text or str(id_) in spelled:

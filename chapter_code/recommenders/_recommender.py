@@ -82,9 +82,7 @@ class Recommender(BaseEstimator):
         """
         check_is_fitted(self, "items_")
         (number,) = look_up("user", [user], self._data.users)
-        if number < 0:
-            return self._list(None, np.arange(0), n)
-        return self._list(self._score_user(number), self._data.of_user(number)[0], n)
+        return self._list(*self._scores_and_rated(number), n)
 
     def recommend_for(
         self, ratings: pd.DataFrame | pd.Series | Mapping[Any, float], n: int = 10
@@ -111,13 +109,22 @@ class Recommender(BaseEstimator):
         items, z = items[known], data.standardize(stars[known])
         return self._list(self._score_newcomer(items, z) if len(items) else None, items, n)
 
-    def _list(self, scores: Vector | None, rated: Indices, n: int) -> pd.DataFrame:
-        check_count("n", n)
+    def _scores_and_rated(self, user: int) -> tuple[Vector | None, Indices]:
+        if user < 0:
+            return None, np.arange(0)
+        return self._score_user(user), self._data.of_user(user)[0]
+
+    def _best(self, scores: Vector | None, rated: Indices, n: int) -> Indices:
+        """The numbers of the n best unrated items. With no scores, popularity decides."""
         key = (self._popularity if scores is None else scores).round(9)  # no ties by rounding
         unrated = np.delete(np.arange(len(key)), rated)
         if len(unrated) > n:  # only the best n need sorting, and any that tie with them
             unrated = unrated[key[unrated] >= np.partition(key[unrated], -n)[-n]]
-        best = unrated[np.lexsort((-self._popularity[unrated], -key[unrated]))[:n]]
+        return unrated[np.lexsort((-self._popularity[unrated], -key[unrated]))[:n]]
+
+    def _list(self, scores: Vector | None, rated: Indices, n: int) -> pd.DataFrame:
+        check_count("n", n)
+        best = self._best(scores, rated, n)
         shown = self._popularity[best] if scores is None else self._on_scale(scores[best])
         return pd.DataFrame(
             {"item": self.items_[best], "score": shown, "cold_start": scores is None}
