@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 
 from .._files import tags_of
 from .._running._statements import defines
-from .._solutions import load_solutions
+from .._solutions import Solutions, load_solutions
 from .._stubs import make_stub
 from .._verdict import Key
 
@@ -25,8 +25,8 @@ class Assignment:
         return make_stub(self.solutions)
 
     @cached_property
-    def names(self) -> list[str]:
-        return list(load_solutions(self.solutions, self.stem).exercises)
+    def loaded(self) -> Solutions:
+        return load_solutions(self.solutions, f"solutions/{self.stem}.ipynb")
 
     def likeness(self, notebook: NotebookNode) -> int:
         """How much of this assignment a notebook holds: answers by name, and the stub's texts."""
@@ -35,13 +35,13 @@ class Assignment:
             t for t, c in zip(texts, notebook.cells, strict=True) if c.cell_type == "code"
         )
         tasks = {cell.source for cell in self.stub.cells if cell.source.startswith("## ")}
-        return sum(defines(code, name) for name in self.names) + len(tasks.intersection(texts))
+        answers = sum(defines(code, name) for name in self.loaded.exercises)
+        return answers + len(tasks.intersection(texts))
 
     def fresh_keys(self, seed: int) -> dict[str, Key]:
         """The cases of several seeds together, without repeats."""
-        solutions = load_solutions(self.solutions, f"solutions/{self.stem}.ipynb")
-        draws = [solutions.keys(N_DRAWS * seed + 1 + draw) for draw in range(N_DRAWS)]
-        return {name: _merged([keys[name] for keys in draws]) for name in solutions.exercises}
+        draws = [self.loaded.keys(N_DRAWS * seed + 1 + draw) for draw in range(N_DRAWS)]
+        return {name: _merged([keys[name] for keys in draws]) for name in self.loaded.exercises}
 
     def questions(self) -> list[tuple[str, str]]:
         """Each written question, and its model answer."""
