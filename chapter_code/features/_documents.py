@@ -21,20 +21,21 @@ def each_text(documents: Iterable[str]) -> Iterator[str]:
 
 
 def each_token_list(documents: Documents) -> Iterator[Sequence[Token]]:
-    """The tokens of each document: a string is tokenized, and a list is taken as it is."""
-    for i, document in _numbered(documents):
-        if isinstance(document, np.ndarray):
-            document = document.tolist()
-        if isinstance(document, str):
-            yield tokenize(document)
-        elif isinstance(document, list | tuple):
-            check_tokens(f"documents[{i}]", document)
-            yield document
-        else:
-            raise TypeError(
-                f"documents[{i}] must be a string or a list of tokens, "
-                f"not {type(document).__name__}"
-            )
+    """The tokens of each document."""
+    return (tokens_of(f"documents[{i}]", document) for i, document in _numbered(documents))
+
+
+def tokens_of(name: str, document: Any) -> Sequence[Token]:
+    """A string is tokenized, and a list is taken as it is."""
+    if isinstance(document, np.ndarray):
+        document = document.tolist()
+    if isinstance(document, str):
+        return tokenize(document)
+    if not isinstance(document, list | tuple):
+        kind = type(document).__name__
+        raise TypeError(f"{name} must be a string or a list of tokens, not {kind}")
+    check_tokens(name, document)
+    return document
 
 
 def check_tokens(name: str, tokens: Iterable[object]) -> None:

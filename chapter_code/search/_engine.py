@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from .._core.threads import one_thread
 from .._core.types import Indices, Seed, Vector
 from .._core.validation import check_count
 from ..ranking import LambdaMART
@@ -98,17 +97,14 @@ class SearchEngine(Searcher):
         judged, relevant = _judged(index, queries, judgements)
         if self.method == "reranked" and judged.empty:
             raise ValueError('method="reranked" needs queries, and judgements of them')
-        self.__dict__.pop("ids_", None)
-        self._index, self.method_ = index, "bm25"
-        self._bm25 = clone(self.bm25 or BM25())._fit(index)
-        self._encoder = self.ranker_ = self.validation_ = None
         is_enough = len(judged) >= FEWEST_QUERIES and self.method != "bm25"
-        if is_enough or self.method in ("fused", "reranked"):
-            self._encoder, self._tf_idf = self._fitted_encoder(index), TfIdf()._fit(index)
-        if is_enough or self.method == "reranked":
-            with one_thread():
+        with self._fitting(index):
+            self._bm25, self.method_ = clone(self.bm25 or BM25())._fit(index), "bm25"
+            self._encoder = self.ranker_ = self.validation_ = None
+            if is_enough or self.method in ("fused", "reranked"):
+                self._encoder, self._tf_idf = self._fitted_encoder(index), TfIdf()._fit(index)
+            if is_enough or self.method == "reranked":
                 self._learn_to_rank(judged, relevant, validate=is_enough)
-        self.ids_ = index.ids
         return self
 
     def _check_method(self) -> None:

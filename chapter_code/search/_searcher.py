@@ -1,6 +1,7 @@
 """What all the ways to search share: ids, and turning scores into a list."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from .._core.threads import one_thread
 from .._core.types import Indices, Matrix, Vector
 from .._core.validation import check_count
+from ..features._documents import tokens_of
 from ._index import Index, Tokens, ids_and_tokens
 
 MOST_SCORES = 1_000_000  # that are held at once
@@ -43,22 +45,26 @@ class Searcher(BaseEstimator):
         return self._fit(Index(documents))
 
     def _fit(self, index: Index) -> Self:
-        self.__dict__.pop("ids_", None)  # if this fails, no half-new model is left in use
+        with self._fitting(index):
+            self._learn(index)
+        return self
+
+    @contextmanager
+    def _fitting(self, index: Index) -> Iterator[None]:
+        """`ids_` marks a fitted model, so a fit that fails leaves no half-new one in use."""
+        vars(self).pop("ids_", None)
         self._index = index
         with one_thread():
-            self._learn(index)
+            yield
         self.ids_ = index.ids
-        return self
 
     def search(self, query: str | Tokens, n: int = 10) -> pd.DataFrame:
         """At most n documents, with their scores. A query with no known word finds none.
 
         Of two equal scores, the document that `fit` was given first comes first.
         """
-        if not isinstance(query, str | list | tuple):
-            raise TypeError(f"query must be a string or a list of tokens, not {query!r:.40}")
-        ((found, scores),) = self._results(ids_and_tokens("query", [query])[1], n)
-        return pd.DataFrame({"document": self.ids_[found], "score": scores})
+        ((found, scores),) = self._results([tokens_of("query", query)], n)
+        return pd.DataFrame({"document": self.ids_.take(found), "score": scores}, copy=False)
 
     def search_all(self, queries: Any, n: int = 10) -> pd.DataFrame:
         """The same for many queries, with the columns query, document and score."""

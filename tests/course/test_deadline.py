@@ -8,15 +8,19 @@ import signal
 from chapter_code.course.checking._deadline import deadline
 
 signal.signal(signal.SIGINT, signal.SIG_IGN)
-with deadline(0.1):
-    while True:
-        pass
+try:
+    with deadline(0.1):
+        while True:
+            pass
+finally:
+    print(signal.getsignal(signal.SIGINT).name)
 """
 
 
 def test_an_endless_loop_is_stopped_though_interrupts_were_ignored():
     done = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, timeout=120)
     assert b"TimeoutError: no result after 0.1 seconds" in done.stderr
+    assert done.stdout.strip() == b"SIG_IGN"
 
 
 ANSWER = """

@@ -31,15 +31,19 @@ def deadline(seconds: float, wait: float = WAIT_SECONDS) -> Iterator[None]:
         if not done.is_set():
             _interrupt()
 
-    if threading.current_thread() is threading.main_thread():
-        if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:  # as in a shell's background job
-            signal.signal(signal.SIGINT, signal.default_int_handler)
+    is_main = threading.current_thread() is threading.main_thread()
+    is_deaf = is_main and signal.getsignal(signal.SIGINT) is signal.SIG_IGN  # a background job is
+    if is_deaf:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+    if is_main:
         threading.Thread(target=watch, daemon=True).start()
     try:
         try:
             yield
         finally:
             done.set()
+            if is_deaf:
+                signal.signal(signal.SIGINT, signal.SIG_IGN)
     except KeyboardInterrupt:
         if not late[0]:
             raise
