@@ -52,7 +52,7 @@ class Searcher(BaseEstimator):
     @contextmanager
     def _fitting(self, index: Index) -> Iterator[None]:
         """`ids_` marks a fitted model, so a fit that fails leaves no half-new one in use."""
-        vars(self).pop("ids_", None)
+        self.__dict__.pop("ids_", None)
         self._index = index
         with one_thread():
             yield

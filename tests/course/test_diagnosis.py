@@ -50,6 +50,15 @@ def said(key, answer):
         (lambda X: X[:, 0].argsort(), lambda X: X[X[:, 0].argsort()], "Return their positions"),
         (lambda X: (X.sum(), X * 2), lambda X: (X * 2, X.sum()), "wrong order"),
         (lambda X: (X.sum(), X * 2), lambda X: (X.sum(), X * 2 - 1), "Only item 1"),
+        (lambda X: X.ravel(), lambda X: X.ravel() / X.sum(), "factor that changes from case"),
+        (lambda X: X * 2, lambda X: X * X[:, :1], "Each row is the right one times a factor"),
+        (lambda X: X * 2, lambda X: X * 2 - X[0], "Each column is the right one plus a shift"),
+        (lambda X: X @ X.T, lambda X: X @ X.T + np.eye(len(X)), "Only the diagonal"),
+        (lambda X: X.ravel(), lambda X: [*X.flat[:-1], 7], "Only the last entry"),
+        (lambda X: (2 * X).clip(0), lambda X: 2 * X, "should be 0"),
+        (lambda X: X.ravel(), lambda X: X.cumsum(), "hands on to the next"),
+        (lambda X: [str(X[0, 0])], lambda X: list(map(str, X[0])), "should have been left out"),
+        (lambda X: {"a": X.ravel()}, lambda X: {"a": X.ravel() + X.sum()}, "In item 'a': yours is"),
     ],
 )
 def test_a_pattern_in_the_results_is_named(right, wrong, words):
@@ -70,6 +79,26 @@ CODE = [
         "s = 0\nfor x in X:\n    s += x * x\n    return s",
         "inside the loop",
     ),
+    (lambda X: X.max() - X.min(), vectors, "a, b = min(X), max(X)\nreturn a - b", "swapped"),
+    (lambda X: X[2:] * 3, vectors, "return X[:2] * 3", "wrong side of the cut"),
+    (
+        lambda X: np.argsort(X < 0, kind="stable"),
+        vectors,
+        "return np.argsort(1.0 * (X > 0), kind='stable')[::-1]",
+        "turns the ties round",
+    ),
+    (
+        lambda X: X.sum(axis=1),
+        tables,
+        "s = 0\nout = []\nfor row in X:\n    s += sum(row)\n    out.append(s + 0)\nreturn out",
+        "afresh in each round",
+    ),
+    (
+        lambda X: X.sum() / max(len(X), 1),
+        lambda rng: [*vectors(rng), (np.empty(0),)],
+        "return np.mean(X ** 2)",
+        "all cases but 1 pass",
+    ),
     (lambda X: X @ X, vectors, "s = X + X\nreturn np.cos(X[0]) * 7", "never uses `s`"),
 ]
 
@@ -85,6 +114,14 @@ def written(folder, body):
 @pytest.mark.parametrize(("right", "cases", "body", "words"), CODE, ids=[row[3] for row in CODE])
 def test_a_slip_in_the_code_is_named(tmp_path, right, cases, body, words):
     assert words in said(key_of(right, cases), written(tmp_path, body))
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 999))
+def test_results_that_are_noise_get_no_diagnosis(seed):
+    rng = np.random.default_rng(seed)
+    reply = said(key_of(lambda X: X * 2, tables), lambda X: rng.normal(size=X.shape))
+    assert reply.endswith("]]")
 
 
 def test_no_slip_is_named_unless_mending_it_would_do(tmp_path):

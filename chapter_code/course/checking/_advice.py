@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ._attempt import Attempt, attempt
+from ._clues import clue_in
 from ._compare import as_numbers, has_nan
 from ._key import Key, agrees, arguments_of, passes, tolerance_of
 from ._patterns import Outcome, pattern_in
@@ -28,13 +29,13 @@ def advise(key: Key, attempts: list[Attempt], answer: Any = None) -> str:
         return known
     if key["parameters"] is None:  # a pattern in one value would give the right one away
         return ""
-    found = [_from_results(key, attempts), _from_code(key, answer, failed)]
-    unused = unused_parameters(answer) + unused_variables(answer)
-    return (
-        " ".join(filter(None, found))
-        or " ".join(f"Your code never uses `{name}`." for name in unused)
-        or _shared_by_failures(key, failed)
-    )
+    outcomes, tolerance = _outcomes(key, attempts), tolerance_of(key)
+    found = [pattern_in(outcomes, tolerance), _from_code(key, answer, failed)]
+    if not any(found):
+        unused = unused_parameters(answer) + unused_variables(answer)
+        found = [f"Your code never uses `{name}`." for name in unused]
+        found += [clue_in(outcomes, tolerance), _shared_by_failures(key, failed)]
+    return " ".join(filter(None, found))
 
 
 def _known_mistake(key: Key, attempts: list[Attempt], failed: list[int]) -> str:
@@ -59,28 +60,34 @@ def _known_mistake(key: Key, attempts: list[Attempt], failed: list[int]) -> str:
     return ""
 
 
-def _from_results(key: Key, attempts: list[Attempt]) -> str:
+def _outcomes(key: Key, attempts: list[Attempt]) -> list[Outcome]:
+    """The results in which to look for a pattern. There are none if most calls failed."""
     outcomes = [
         Outcome(arguments_of(key, case), tried.value, decode(case["expected"]))
         for tried, case in zip(attempts, key["cases"], strict=True)
         if tried.error is None
     ]
     is_most = 2 * len(outcomes) > len(attempts)
-    return pattern_in(outcomes, tolerance_of(key)) if is_most and not key.get("class") else ""
+    return outcomes if is_most and not key.get("class") else []
 
 
 def _from_code(key: Key, answer: Any, failed: list[int]) -> str:
-    def size(i: int) -> tuple[bool, int]:
-        return i not in failed, reading_length(decode(key["cases"][i]["arguments"]))
+    cases = key["cases"]
+    longest = max((cases[i] for i in failed), key=lambda c: reading_length(decode(c["arguments"])))
 
-    cases = [key["cases"][i] for i in sorted(range(len(key["cases"])), key=size)]
+    def n_left(edited: Any) -> int | None:
+        """How many cases still fail, or None if the edit mends too few to be trusted."""
 
-    def is_right(edited: Any) -> bool:
-        return all(
-            passes(attempt(edited, c["arguments"], SECONDS_AN_EDIT, wait=1), key, c) for c in cases
-        )
+        def is_right(case: dict[str, Any], may_change: bool = False) -> bool:
+            tried = attempt(edited, case["arguments"], SECONDS_AN_EDIT, 1, may_change)
+            return passes(tried, key, case)
 
-    return find_slip(answer, arguments_of(key, cases[0]), is_right)
+        if not is_right(longest, may_change=True):  # a quick test, which few edits pass
+            return None
+        left = [i for i, case in enumerate(cases) if not is_right(case)]
+        return len(left) if set(left) <= set(failed) and 4 * len(left) <= len(failed) else None
+
+    return find_slip(answer, arguments_of(key, longest), n_left)
 
 
 def _shared_by_failures(key: Key, failed: list[int]) -> str:

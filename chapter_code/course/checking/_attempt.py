@@ -49,7 +49,11 @@ class Attempt:
 
 
 def attempt(
-    answer: Any, arguments: Any, seconds: float | None = None, wait: float = WAIT_SECONDS
+    answer: Any,
+    arguments: Any,
+    seconds: float | None = None,
+    wait: float = WAIT_SECONDS,
+    may_change: bool = False,
 ) -> Attempt:
     """Call `answer` on a new copy of the encoded arguments. None stands for a value answer.
 
@@ -66,7 +70,7 @@ def attempt(
     except (Exception, SystemExit) as error:
         result.error = Failure.of(error)
     result.printed = printed.getvalue()[:PRINTED]
-    if is_goal:
+    if is_goal or may_change:
         return result
     for position, (now, before) in enumerate(zip(given, decode(arguments), strict=True)):
         if difference(now, before) is not None:

@@ -122,7 +122,7 @@ def _exactly(yours: Any, expected: Any, kind: type, name: str) -> str | None:
 
 
 def _numbers(yours: Any, expected: np.ndarray, tolerance: Tolerance) -> str | None:
-    if (array := as_numbers(yours)) is None:
+    if (array := as_numbers(yours)) is None or (isinstance(yours, tuple) and not expected.ndim):
         return _wrong_kind(yours, _form(expected))
     if array.shape != expected.shape and (array.size or expected.size):
         return f"Yours is {_form(array)}, but should be {_form(expected)}."

@@ -6,88 +6,10 @@ from functools import partial
 from operator import attrgetter
 from typing import Any
 
+from ._confusions import CONFUSED, MEANT, MISSING, OPERATOR, SIGNS, TAKE_AN_AXIS, WHY, WITH
 from ._slips import CLASSIC, LIKELY, POSSIBLE, REMOTE, Slip, around, changed, filled, name_of
 
-TAKE_AN_AXIS = set(
-    "all any argmax argmin argsort average concatenate cumsum max mean median min nanmax nanmean "
-    "nanstd nansum norm prod reduce sort stack std sum var".split()
-)
-CONFUSED = [
-    group.split()
-    for group in (
-        "sum mean prod max min nanmean nansum median",
-        "argmax argmin max min",
-        "maximum minimum",
-        "any all",
-        "log log2 log10 log1p exp",
-        "std var",
-        "sqrt square abs",
-        "sort argsort",
-        "zeros ones",
-        "zeros_like ones_like",
-        "eye ones",
-        "vstack hstack column_stack",
-        "append extend",
-        "floor ceil",
-        "eig eigh",
-        "repeat tile",
-        "dot outer",
-    )
-]
-SIGNS: dict[Any, str] = {
-    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
-    **{ast.MatMult: "@", ast.Pow: "**", ast.BitXor: "^", ast.BitAnd: "&", ast.BitOr: "|"},
-    **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="},
-    **{ast.In: "in", ast.NotIn: "not in", ast.And: "and", ast.Or: "or"},
-}
-OPERATOR = {sign: kind for kind, sign in SIGNS.items()}
-MEANT = {  # for the sign that was typed
-    **{"+": "- *", "-": "+ /", "*": "@ / +", "/": "* - //", "//": "/ %", "%": "//", "@": "*"},
-    **{"^": "**", "**": "*", "&": "|", "|": "&", "and": "or", "or": "and"},
-    **{"<": "<= > >=", "<=": "< >= >", ">": ">= < <= !=", ">=": "> <= <", "==": "!= >= <="},
-    **{"!=": "== < >"},
-}
-WHY = {
-    ("//", "/"): "`//` rounds down, and `/` does not",
-    ("^", "**"): "`^` is no power in Python; `**` is",
-    ("*", "@"): "`*` multiplies entry by entry, and this needs the product `@`",
-    ("@", "*"): "`@` adds the products up, and this needs them entry by entry",
-}
-MISSING = {  # a step that was left out
-    "-IT": "it has the wrong sign",
-    "IT.T": "it needs to be transposed",
-    "IT[:, None]": "it is lined up with the columns, and should be with the rows",
-    "IT[::-1]": "it is in reverse order",
-    "IT[1:]": "it should leave out the first entry",
-    "IT[:-1]": "it should leave out the last entry",
-    "IT.copy()": "this is the array itself, or a view that changes with it, and no copy",
-    "np.array(IT, dtype=float)": "this should be a new array of floats; integers drop fractions",
-    "~IT": "the mask is the wrong way round",
-    "1 - IT": "this should be one minus that",
-    "IT + 1": "it is 1 too low",
-    "IT - 1": "it is 1 too high",
-    "IT * 2": "a factor of 2 is missing",
-    "IT / 2": "it should be halved",
-    "IT ** 2": "it should be squared",
-    "1 / IT": "it should be one over that",
-    "np.sqrt(IT)": "a square root is missing",
-    "np.abs(IT)": "only its size should count, and not its sign",
-    "np.maximum(IT, 0)": "it must not go below 0",
-    "np.exp(IT)": "an `exp` is missing",
-    "np.log(IT)": "a `log` is missing",
-    "np.tanh(IT)": "a `tanh` is missing",
-    "np.sum(IT)": "it is still to be added up",
-    "np.mean(IT)": "its mean is still to be taken",
-    "np.sort(IT)": "it is not sorted",
-    "np.unique(IT)": "it holds repeats, or is not sorted",
-    "np.argsort(IT)": "it says what is in each place, and this needs the place of each",
-    "np.nan_to_num(IT)": "a nan in it spreads to the result",
-    "IT > 0": "only whether it is above 0 should count",
-    "np.where(IT == 0, 1, IT)": "it can be 0, and is divided by",
-    "IT - np.max(IT, axis=-1, keepdims=True)": "`exp` overflows, unless the largest is taken off",
-    "IT / np.linalg.norm(IT, axis=-1, keepdims=True)": "it should be scaled to length 1",
-    "IT / np.sum(IT, axis=-1, keepdims=True)": "it should be scaled to add up to 1",
-}
+TIES_REVERSED = "taking the largest first also turns the ties round; sort by minus the score"
 
 
 def slips_in(node: Any, names: list[str], parameters: dict[str, Any]) -> Iterator[Slip]:
@@ -117,9 +39,17 @@ def slips_in(node: Any, names: list[str], parameters: dict[str, Any]) -> Iterato
         for name in names:
             what = f"this uses `{node.id}` where it needs `{name}`"
             yield Slip(LIKELY, what, node, partial(changed, id=name))
-    elif isinstance(node, ast.ListComp | ast.GeneratorExp) and node.generators[1:]:
-        what = "the loops are nested the wrong way round"
-        yield Slip(LIKELY, what, node, lambda n: changed(n, generators=n.generators[::-1]))
+    elif isinstance(node, ast.ListComp | ast.GeneratorExp | ast.DictComp | ast.SetComp):
+        yield from _in_comprehension(node)
+    elif isinstance(node, ast.Tuple | ast.List):
+        yield from _in_items(node, names)
+    elif isinstance(node, ast.Slice):
+        yield from _in_slice(node)
+    elif isinstance(node, ast.IfExp):
+        what = "the two branches are swapped"
+        yield Slip(LIKELY, what, node, lambda n: changed(n, body=n.orelse, orelse=n.body))
+        for kept in ("body", "orelse"):
+            yield Slip(LIKELY, "this condition does not belong here", node, attrgetter(kept))
     is_value = isinstance(node, ast.Call | ast.BinOp | ast.Subscript | ast.Compare | ast.UnaryOp)
     if is_value or getattr(node, "id", None) in names or getattr(node, "attr", None) == "T":
         for template, what in (MISSING | dict(_left_out(parameters))).items():
@@ -134,9 +64,8 @@ def wider_slips(node: Any, names: list[str], parts: list[Any]) -> Iterator[Slip]
     for other in [*([] if isinstance(node, ast.Name) else map(filled, names)), *parts]:
         yield Slip(REMOTE, f"this should be `{ast.unparse(other)}`", node, _always(other))
     for name in [] if isinstance(node, ast.Constant) else names:
-        for sign in "*/+-@":
-            what = f"`{name}` has been left out of this"
-            yield Slip(REMOTE, what, node, around(f"IT {sign} {name}"))
+        for template, what in WITH.items():
+            yield Slip(REMOTE, what.format(name), node, around(template.replace("THAT", name)))
 
 
 def _left_out(parameters: dict[str, Any]) -> Iterator[tuple[str, str]]:
@@ -200,10 +129,19 @@ def _in_options(node: ast.Call) -> Iterator[Slip]:
         for ddof in (0, 1):
             what = "it divides by N where N - 1 is wanted, or the reverse (`ddof`)"
             yield Slip(CLASSIC, what, node, partial(_with_options, ddof=ddof))
-    if name == "sorted":
-        yield Slip(
-            LIKELY, "it sorts the wrong way round", node, partial(_with_options, reverse=True)
-        )
+    if name in ("sorted", "sort"):
+        what = "it sorts the wrong way round"
+        yield Slip(LIKELY, what, node, partial(_with_options, reverse=True))
+    if name == "argsort":
+        what = 'ties come out in any order, without `kind="stable"`'
+        yield Slip(CLASSIC, what, node, partial(_with_options, kind="stable"))
+    if "reverse" in given or name == "max":
+        options = {keyword.arg: keyword.value for keyword in node.keywords}
+        of = options.get("key", filled("lambda item: item"))
+        key = filled("lambda item: (-OF(item)[0], *OF(item)[1:])", OF=of)
+        func = filled("min") if name == "max" else node.func
+        upright = changed(node, func=func, keywords=[ast.keyword("key", key)])
+        yield Slip(CLASSIC, TIES_REVERSED, node, _always(upright))
     for option in given:
         rest = [keyword for keyword in node.keywords if keyword.arg != option]
         yield Slip(
@@ -250,6 +188,10 @@ def _in_condition(node: Any) -> Iterator[Slip]:
         what = f"`{sign}` does not work entry by entry; `&` and `|` do"
         template = "A & B" if sign == "and" else "A | B"
         yield Slip(CLASSIC, what, node, lambda n: filled(template, A=n.values[0], B=n.values[1]))
+        for n, part in enumerate(node.values):
+            rest = changed(node, values=[*node.values[:n], *node.values[n + 1 :]])
+            what = f"the condition `{ast.unparse(part)}` does not belong here"
+            yield Slip(LIKELY, what, node, _always(rest if rest.values[1:] else rest.values[0]))
         return
     for place, operator in enumerate(node.ops):
         sign = SIGNS.get(type(operator), "is")
@@ -274,6 +216,49 @@ def _in_index(node: ast.Subscript) -> Iterator[Slip]:
         yield Slip(LIKELY, what, node, lambda n: changed(n, value=filled("IT.T", IT=n.value)))
     if isinstance(node.ctx, ast.Load):
         yield Slip(LIKELY, "this index leaves out too much", node, lambda n: n.value)
+    if isinstance(call := node.value, ast.Call) and name_of(call) == "argsort":
+        values = call.args[0] if call.args else getattr(call.func, "value", call)
+        upright = filled('np.argsort(-np.asarray(IT), kind="stable")', IT=values)
+        if ast.unparse(node.slice) == "::-1":
+            yield Slip(CLASSIC, TIES_REVERSED, node, _always(upright))
+
+
+def _in_slice(node: ast.Slice) -> Iterator[Slip]:
+    what = "this keeps the wrong side of the cut"
+    yield Slip(LIKELY, what, node, lambda n: changed(n, lower=n.upper, upper=n.lower))
+    for end in ("lower", "upper"):
+        if (bound := getattr(node, end)) is not None:
+            what = f"this should not be cut at `{ast.unparse(bound)}`"
+            yield Slip(LIKELY, what, node, partial(changed, **{end: None}))
+    if node.lower is not None:
+        what = "the start can be negative, and then it counts from the end"
+        start = filled("max(IT, 0)", IT=node.lower)
+        yield Slip(CLASSIC, what, node, partial(changed, lower=start))
+
+
+def _in_items(node: Any, names: list[str]) -> Iterator[Slip]:
+    """A list or a tuple that is written out, or unpacked."""
+    for place, item in enumerate(node.elts):
+        before, after = node.elts[:place], node.elts[place + 1 :]
+        if after:
+            what = f"`{ast.unparse(item)}` and `{ast.unparse(after[0])}` are swapped"
+            yield Slip(
+                LIKELY, what, node, partial(changed, elts=[*before, after[0], item, *after[1:]])
+            )
+        for name in names if isinstance(node, ast.List) else []:
+            what = f"this needs all of `{name}`, and not just `{ast.unparse(item)}`"
+            whole = ast.Starred(filled(name), ast.Load())
+            yield Slip(LIKELY, what, node, partial(changed, elts=[*before, whole, *after]))
+
+
+def _in_comprehension(node: Any) -> Iterator[Slip]:
+    if node.generators[1:]:
+        what = "the loops are nested the wrong way round"
+        yield Slip(LIKELY, what, node, lambda n: changed(n, generators=n.generators[::-1]))
+    if any(loop.ifs for loop in node.generators):
+        loops = [changed(loop, ifs=[]) for loop in node.generators]
+        what = "its `if` leaves out items that count"
+        yield Slip(LIKELY, what, node, partial(changed, generators=loops))
 
 
 def _always(new: Any) -> Callable[[Any], Any]:

@@ -55,6 +55,8 @@ TRANSFORMED: list[Pattern] = [
 
 def pattern_in(outcomes: list[Outcome], tolerance: Tolerance) -> str:
     """A sentence on how the results relate to the expected ones, or nothing."""
+    if not outcomes:
+        return ""
     with np.errstate(all="ignore"):
         if all(isinstance(o.expected, tuple) for o in outcomes):
             return _in_items(outcomes, tolerance)

@@ -1,6 +1,7 @@
 """Finding the slip in an answer's code, by trying small edits on a copy until every case passes.
 
-A slip is named only if undoing it makes the answer right, so the evidence is never a guess.
+A slip is named only if undoing it makes the answer right, so the evidence is never a guess. If no
+edit does that, one will do that mends three in four of the failing cases and spoils no other.
 """
 
 import ast
@@ -21,15 +22,19 @@ from ._slips import NUMPY, POSSIBLE, Slip, changed
 from ._statement_slips import slips_in_block
 from ._values import is_table
 
-SECONDS = 5.0  # of CPU time, for the whole search
+SECONDS = 8.0  # of CPU time, for the whole search
 LOAD = ast.Load()
 # Code that names one of these may have an effect outside itself, so no edit of it is run.
 OUTSIDE = {"open", "os", "sys", "shutil", "subprocess", "Path", "pathlib", "get_ipython", "exec"}
 WRITES = ("save", "to_csv", "to_excel", "to_pickle", "to_json", "tofile", "dump", "write", "unlink")
 
 
-def find_slip(answer: Any, example: dict[str, Any], passes: Callable[[Any], bool]) -> str:
-    """A sentence on the slip, or nothing. `example` holds the arguments of one case."""
+def find_slip(answer: Any, example: dict[str, Any], n_left: Callable[[Any], int | None]) -> str:
+    """A sentence on the slip, or nothing.
+
+    `example` holds the arguments of one case. `n_left` counts the cases that an edit still fails,
+    or gives None if it is no good.
+    """
     if (tree := _tree_of(answer)) is None or _reaches_outside(answer, set()):
         return ""
     parents = {id(child): node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
@@ -39,18 +44,19 @@ def find_slip(answer: Any, example: dict[str, Any], passes: Callable[[Any], bool
         for name in _names(tree)
         if _is_data(answer.__globals__.get(name))
     }
-    end = time.process_time() + SECONDS
+    end, nearly = time.process_time() + SECONDS, ""
     with _silenced():
         for slips in _candidates(tree, example):
             if time.process_time() > end:
                 break
             namespace = answer.__globals__ | copy.deepcopy(data) | {NUMPY: np}
-            edited = _edited(tree, slips, parents)
-            if edited is None or _holds_itself(edited):
+            if not _define(tree, slips, parents, namespace):
                 continue
-            if _define(edited, namespace) and passes(namespace[tree.name]):
-                return _sentence(slips, parents)
-    return ""
+            if (left := n_left(namespace[tree.name])) == 0:
+                return f"{_sentence(slips, parents)} With that mended, every case passes."
+            if left and not nearly:
+                nearly = f"{_sentence(slips, parents)} With that mended, all cases but {left} pass."
+    return nearly
 
 
 def unused_variables(answer: Any) -> list[str]:
@@ -167,29 +173,28 @@ def _edited(tree: Any, slips: list[Slip], parents: dict[int, Any]) -> Any:
         if id(value) not in on_path:
             return value
         new = changed(value, **{name: rebuilt(part) for name, part in ast.iter_fields(value)})
-        return edits[id(value)](new) if id(value) in edits else new
+        if id(value) in edits:
+            new = ast.fix_missing_locations(edits[id(value)](new))
+        if _holds_itself(new):
+            raise ValueError("this edit must not be run")
+        return new
 
-    try:
-        return rebuilt(tree)
-    except (AttributeError, IndexError):  # one edit has removed what another needed
-        return None
+    return rebuilt(tree)
 
 
-def _holds_itself(tree: ast.AST) -> bool:
+def _holds_itself(node: ast.AST) -> bool:
     """NumPy takes for ever over a list that holds itself, and no interrupt can stop it."""
-    for node in ast.walk(tree):
-        match node:
-            case ast.Call(ast.Attribute(ast.Name(name), "append" | "insert"), [*_, item]):
-                items = getattr(item, "elts", [item])
-                if any(isinstance(part, ast.Name) and part.id == name for part in items):
-                    return True
+    match node:
+        case ast.Call(ast.Attribute(ast.Name(name), "append" | "insert"), [*_, item]):
+            return any(getattr(part, "id", None) == name for part in getattr(item, "elts", [item]))
     return False
 
 
-def _define(tree: Any, namespace: dict[str, Any]) -> bool:
+def _define(tree: Any, slips: list[Slip], parents: dict[int, Any], namespace: Any) -> bool:
+    """Many edits make no valid code, as when one removes what another needs."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            module = ast.fix_missing_locations(ast.Module([tree], []))
+            module = ast.Module([_edited(tree, slips, parents)], [])
             exec(compile(module, "<edited>", "exec"), namespace)
     except Exception:
         return False
@@ -202,4 +207,4 @@ def _sentence(slips: list[Slip], parents: dict[int, Any]) -> str:
     if isinstance(node, ast.Name | ast.Constant):  # it may stand there twice
         where += f", in `{ast.unparse(parents[id(node)]).splitlines()[0]}`"
     more = " The same slip is made again." * (len(slips) > 1)
-    return f"{where}, at `{code}`: {slips[0].sentence}.{more} With that mended, every case passes."
+    return f"{where}, at `{code}`: {slips[0].sentence}.{more}"

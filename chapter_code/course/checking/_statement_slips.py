@@ -19,6 +19,29 @@ def slips_in_block(parent: Any, field: str) -> Iterator[Slip]:
         for rank, sentence, shown, n_replaced, new in _rewrites(statement, after):
             body = [*block[:place], *new, *block[place + n_replaced :]] or [ast.Pass()]
             yield Slip(rank, sentence, parent, partial(changed, **{field: body}), shown)
+        for sentence, shown, body in _moves(block, place):
+            yield Slip(LIKELY, sentence, parent, partial(changed, **{field: body}), shown)
+
+
+def _moves(block: list[Any], place: int) -> Iterator[tuple[str, Any, list[Any]]]:
+    """The block, with one statement taken to another place or depth."""
+    before, it, rest = block[:place], block[place], block[place + 1 :]
+    for n, later in enumerate(rest):
+        between, after = rest[:n], rest[n + 1 :]
+        if isinstance(later, LOOPS):
+            what = "this is done once, before the loop, and is needed afresh in each round"
+            yield what, it, [*before, *between, changed(later, body=[it, *later.body]), *after]
+        what = f"this comes too soon: it belongs after line {later.lineno}"
+        yield what, it, [*before, *between, later, it, *after]
+        if n:
+            what = f"this comes too late: it belongs before line {it.lineno}"
+            yield what, later, [*before, later, it, *between, *after]
+    if isinstance(it, (*LOOPS, ast.If)) and len(it.body) > 1:
+        where = "`if`" if isinstance(it, ast.If) else "loop"
+        for n, inner in enumerate(it.body):
+            without = changed(it, body=[*it.body[:n], *it.body[n + 1 :]])
+            what = f"this is inside the {where}, and belongs before it"
+            yield what, inner, [*before, inner, without, *rest]
 
 
 def _rewrites(it: Any, after: Any) -> Iterator[tuple[int, str, Any, int, list[Any]]]:
@@ -26,21 +49,22 @@ def _rewrites(it: Any, after: Any) -> Iterator[tuple[int, str, Any, int, list[An
     for rank, sentence, new in _of_one(it):
         yield rank, sentence, it, 1, [new]
     if isinstance(it, (*LOOPS, ast.If)) and len(it.body) > 1:
-        first, last, where = it.body[0], it.body[-1], "`if`" if isinstance(it, ast.If) else "loop"
+        last, where = it.body[-1], "`if`" if isinstance(it, ast.If) else "loop"
         rank, what = LIKELY, f"this is inside the {where}, and belongs after it"
         if isinstance(last, ast.Return):
             rank, what = CLASSIC, f"the `return` is inside the {where}, and ends it too soon"
         yield rank, what, last, 1, [changed(it, body=it.body[:-1]), last]
-        what = f"this is inside the {where}, and belongs before it"
-        yield LIKELY, what, first, 1, [first, changed(it, body=it.body[1:])]
     if isinstance(it, LOOPS) and after is not None:
         what = "this is after the loop, and belongs inside it"
         yield LIKELY, what, after, 2, [changed(it, body=[*it.body, after])]
-    if isinstance(after, LOOPS):
-        what = "this is done once, before the loop, and is needed afresh in each round"
-        yield LIKELY, what, it, 2, [changed(after, body=[it, *after.body])]
-    if after is not None:
-        yield LIKELY, "this and the next statement are in the wrong order", it, 2, [after, it]
+    if isinstance(it, ast.If) and after is not None:
+        what = "this is done in every case, and belongs inside the `if` before it"
+        yield LIKELY, what, after, 2, [changed(it, body=[*it.body, after])]
+        what = "this is done in every case, and belongs under an `else`"
+        yield LIKELY, what, after, 2, [changed(it, orelse=[*it.orelse, after])]
+    if isinstance(it, ast.If) and it.orelse:
+        what = "this is under an `else` or `elif`, and is needed in every case"
+        yield LIKELY, what, it.orelse[0], 1, [changed(it, orelse=[]), *it.orelse]
     if isinstance(it, ast.Assign) and isinstance(after, ast.Assign):
         both = ast.Assign(
             [ast.Tuple([it.targets[0], after.targets[0]], ast.Store())],
@@ -99,3 +123,10 @@ def _of_one(it: Any) -> Iterator[tuple[int, str, Any]]:
             yield CLASSIC, what, ast.Assign([ast.Name(name, ast.Store())], it.value)
     elif isinstance(it, ast.Break):
         yield CLASSIC, "`break` ends the loop, and `continue` would go on", ast.Continue()
+    elif isinstance(it, ast.Continue):
+        yield CLASSIC, "`continue` goes on, and `break` would end the loop", ast.Break()
+    elif isinstance(it, ast.If):
+        what = "the condition is the wrong way round"
+        yield LIKELY, what, changed(it, test=filled("not IT", IT=it.test))
+        what = "`if` does this once, and it is needed for as long as the condition holds"
+        yield POSSIBLE, what, ast.While(it.test, it.body, [])
