@@ -205,78 +205,98 @@ check("smoothed_nll")
 # %% [markdown]
 # ## Exercise 4. Mend the bug
 #
-# This function should return the binary cross-entropy of each example, for labels of 0 and 1. Its
-# author saw an overflow and made it go away. Now it says that a model that is wrong with a logit of
-# 1000 is no worse than one that is wrong with a logit of 50. Mend it, so that it is right for any
-# logit.
+# Two models each give a logit for class 1. Their **ensemble** predicts the mean of their two
+# probabilities. This function should return its binary cross-entropy on each example, for labels of 0
+# and 1. Its author saw an overflow and made it go away. Now it says that two models that are wrong with
+# logits of 1000 are no worse than two that are wrong with 50. Mend it, so that it is right for any logits.
 #
 # <details><summary>Hint 1</summary>
 #
-# No choice of limits for `clip` will do. Look again at the two sides of the chapter's equation
-# for binary cross-entropy.
+# No choice of limits for `clip` will do. Find the log of the probability that each model gives to the
+# *true* label. Then average the probabilities without ever leaving the logs.
 #
 # </details>
 #
 # <details><summary>Hint 2</summary>
 #
-# `np.logaddexp(0, a)` is $\log(1 + e^a)$, and never overflows.
+# With `sign = 2 * y - 1`, a model's log probability is `-np.logaddexp(0, -sign * logits)`. If two
+# probabilities have the logs `u` and `v`, their sum has the log `np.logaddexp(u, v)`.
 #
 # </details>
 
 
 # %% tags=["starter"]
-def binary_losses(y, logits):
-    """Return the binary cross-entropy of each example."""
-    p = 1 / (1 + np.exp(-np.clip(logits, -15, 15)))
+def ensemble_losses(y, first, second):
+    """Return the ensemble's binary cross-entropy on each example."""
+    p = np.mean(1 / (1 + np.exp(-np.clip([first, second], -15, 15))), axis=0)
     return -y * np.log(p) - (1 - y) * np.log(1 - p)
 
 
-binary_losses(np.array([0, 0]), np.array([50.0, 1000.0])).round(3)
+ensemble_losses(np.array([0, 0]), np.array([50.0, 1000.0]), np.array([50.0, 1000.0])).round(3)
 
 
 # %% tags=["answer"]
-def binary_losses(y, logits):
-    """Return the binary cross-entropy of each example."""
-    return y * np.logaddexp(0, -logits) + (1 - y) * np.logaddexp(0, logits)
+def ensemble_losses(y, first, second):
+    """Return the ensemble's binary cross-entropy on each example."""
+    sign = 2 * y - 1
+    log_first, log_second = -np.logaddexp(0, -sign * first), -np.logaddexp(0, -sign * second)
+    return np.log(2) - np.logaddexp(log_first, log_second)
 
 
 # %% tags=["checker"]
-exercise = Exercise("binary_losses", points=2)
+exercise = Exercise("ensemble_losses", points=2)
 
 
 @exercise.cases
 def _(rng):
-    yield np.array([0]), np.array([1000.0])
-    yield np.array([1]), np.array([-1e9])
-    yield np.array([1]), np.array([2.0])
-    yield np.array([0]), np.array([50.0])
-    yield np.array([1, 0]), np.array([1000.0, -1000.0])
+    yield np.array([0]), np.array([1000.0]), np.array([1000.0])
+    yield np.array([1]), np.array([-1e4]), np.array([-2e4])
+    yield np.array([1]), np.array([2.0]), np.array([0.0])
+    yield np.array([0]), np.array([50.0]), np.array([60.0])
+    yield np.array([1, 0]), np.array([1000.0, -1000.0]), np.array([-1000.0, -1000.0])
     for spread in (2, 5, 300):
-        yield rng.integers(2, size=5), rng.normal(0, spread, 5).round(1)
+        yield rng.integers(2, size=5), *rng.normal(0, spread, (2, 5)).round(1)
 
 
 @exercise.mistake("Without the clip, p rounds to exactly 0 or 1. Avoid computing p at all.")
-def _(y, logits):
-    p = 1 / (1 + np.exp(-logits))
+def _(y, first, second):
+    p = (1 / (1 + np.exp(-first)) + 1 / (1 + np.exp(-second))) / 2
     return -y * np.log(p) - (1 - y) * np.log(1 - p)
 
 
-@exercise.mistake("The formula is right, but exp still overflows inside the log. NumPy can help.")
-def _(y, logits):
-    return y * np.log(1 + np.exp(-logits)) + (1 - y) * np.log(1 + np.exp(logits))
+@exercise.mistake("The formula is right, but a probability as small as exp(-1000) rounds to 0.")
+def _(y, first, second):
+    return -np.log(np.exp(-np.logaddexp(0, (1 - 2 * y) * np.array([first, second]))).mean(axis=0))
+
+
+@exercise.mistake("You averaged the logits. The ensemble averages the probabilities.")
+def _(y, first, second):
+    return ensemble_losses(y, (first + second) / 2, (first + second) / 2)
+
+
+@exercise.mistake("You averaged the two losses. The ensemble averages the probabilities.")
+def _(y, first, second):
+    return (ensemble_losses(y, first, first) + ensemble_losses(y, second, second)) / 2
+
+
+@exercise.mistake("You added the two probabilities, and did not halve the sum.")
+def _(y, first, second):
+    return ensemble_losses(y, first, second) - np.log(2)
 
 
 @exercise.mistake("The signs are swapped: a high logit should be cheap when the label is 1.")
-def _(y, logits):
-    return y * np.logaddexp(0, logits) + (1 - y) * np.logaddexp(0, -logits)
+def _(y, first, second):
+    return ensemble_losses(1 - y, first, second)
 
 
 # %%
-check("binary_losses")
+check("ensemble_losses")
 
 # %% [markdown] tags=["solution"]
 # Clipping is worse than it looks. Beyond the limit the loss is flat, so its gradient is zero, and
-# the examples that the model gets most wrong teach it nothing.
+# the examples that the model gets most wrong teach it nothing. Notice too that the ensemble never loses
+# more than $\log 2$ above the better of its two models, however wrong the other is.
+
 
 # %% [markdown]
 # ## Exercise 5. Beyond the chapter: cool down an overconfident model

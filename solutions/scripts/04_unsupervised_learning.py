@@ -83,73 +83,81 @@ check("cluster_purity")
 # %% [markdown]
 # ## Exercise 2. Mend the bug
 #
-# This should draw a $\mathbf{z}$ from the encoder's guess at each row. `mean`, `log_variance` and the
-# standard normal `draws` are all N × K. A guess with the variance 4 should give values with the
-# standard deviation 2, but the test below finds otherwise. Mend the function.
+# To make new images we draw $\mathbf{z}$ from the prior, whose standard deviation is 1. That works only if
+# the $\mathbf{z}$ of real images spread about as far. So pick one of the N rows at random, and draw a
+# $\mathbf{z}$ from the encoder's guess at it. This function should return the standard deviation of each
+# factor of such a $\mathbf{z}$, from `mean` and `log_variance`, which are N × K. The test below
+# really draws, and disagrees. Mend the function, without drawing.
 #
 # <details><summary>Hint 1</summary>
 #
-# If you multiply a random number by 3, what happens to its standard deviation? And to its variance?
+# A $\mathbf{z}$ varies for two reasons: the rows have different means, and each guess has noise around its
+# mean. When two such sources combine, do their standard deviations add, or their variances?
 #
 # </details>
 #
 # <details><summary>Hint 2</summary>
 #
-# The draws should be multiplied by the standard deviation, which is the root of the variance.
-# `np.exp(log_variance)` is the variance itself.
+# The total variance is the variance of the means plus the mean of the variances. Take the root last.
 #
 # </details>
 
 
 # %% tags=["starter"]
-def draw_latent(mean, log_variance, draws):
-    """Return Z, which is N x K."""
-    return mean + np.exp(log_variance) * draws
+def latent_spread(mean, log_variance):
+    """Return K standard deviations."""
+    return mean.std(axis=0) + np.exp(log_variance / 2).mean(axis=0)
 
 
-draws = np.random.default_rng(0).normal(size=(10_000, 1))
-print(draw_latent(0 * draws, 0 * draws + np.log(4), draws).std().round(1))
+means, variances = np.array([[-3.0], [3.0]]), np.array([[7.0], [25.0]])
+drawn = np.random.default_rng(0).normal(means, np.sqrt(variances), (100_000, 2, 1))
+print(latent_spread(means, np.log(variances)).round(1), "and by drawing:", drawn.std().round(1))
 
 
 # %% tags=["answer"]
-def draw_latent(mean, log_variance, draws):
-    """Return Z, which is N x K."""
-    return mean + np.exp(log_variance / 2) * draws
+def latent_spread(mean, log_variance):
+    """Return K standard deviations."""
+    return np.sqrt(mean.var(axis=0) + np.exp(log_variance).mean(axis=0))
 
 
 # %% tags=["checker"]
-exercise = Exercise("draw_latent", points=1)
+exercise = Exercise("latent_spread", points=1)
 
 
 @exercise.cases
 def _(rng):
-    yield np.array([[1.0]]), np.log([[9.0]]), np.array([[-1.0]])
-    for shape in [(2, 2), (3, 4)]:
-        yield tuple(rng.normal(size=(3, *shape)).round(2))
+    yield np.array([[-3.0], [3.0]]), np.log([[7.0], [25.0]])
+    for shape in [(2, 2), (3, 4), (5, 3)]:
+        yield tuple(rng.normal(size=(2, *shape)).round(2))
 
 
-@exercise.mistake("You halved the variance. That gives its root only when it is 4.")
-def _(mean, log_variance, draws):
-    return mean + np.exp(log_variance) / 2 * draws
+@exercise.mistake("That is the variance. Take its root.")
+def _(mean, log_variance):
+    return latent_spread(mean, log_variance) ** 2
 
 
-@exercise.mistake("You scaled the mean too. Only the random part should stretch.")
-def _(mean, log_variance, draws):
-    return (mean + draws) * np.exp(log_variance / 2)
+@exercise.mistake("You squared the mean of the standard deviations. Average the variances.")
+def _(mean, log_variance):
+    return np.hypot(mean.std(axis=0), np.exp(log_variance / 2).mean(axis=0))
 
 
-@exercise.mistake("You took the root of the log. You need the root of the variance itself.")
-def _(mean, log_variance, draws):
-    with np.errstate(invalid="ignore"):
-        return mean + np.exp(np.sqrt(log_variance)) * draws
+@exercise.mistake("You averaged the logs of the variances. Average the variances themselves.")
+def _(mean, log_variance):
+    return np.sqrt(mean.var(axis=0) + np.exp(log_variance.mean(axis=0)))
+
+
+@exercise.mistake("You still add two standard deviations. It is their squares that add.")
+def _(mean, log_variance):
+    return mean.std(axis=0) + np.sqrt(np.exp(log_variance).mean(axis=0))
 
 
 # %%
-check("draw_latent")
+check("latent_spread")
 
 # %% [markdown] tags=["solution"]
-# A VAE would still train with this bug. But its divergence would charge for one guess while the decoder
-# was given another, so its score would no longer be a bound on anything.
+# This is the **law of total variance**. It also shows how a factor can have the right spread and be
+# useless: if every mean is 0 and every variance is 1, the factor says nothing about the image.
+
 
 # %% [markdown]
 # ## Exercise 3. A step of k-means

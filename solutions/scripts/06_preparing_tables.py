@@ -17,31 +17,36 @@ from chapter_code.course import Exercise, Goal, check, ready
 hole = np.nan
 
 # %% [markdown]
-# ## Exercise 1. Warm-up: the price of dropping
+# ## Exercise 1. Warm-up: drop a column, and save rows
 #
-# Return the share of the rows of `X` that we would lose by dropping every row with a hole.
+# Dropping every row with a hole is costly, and one column may be to blame. For each column of `X`, return
+# the number of complete rows that there would be *without that column*.
 #
 # <details><summary>Hint 1</summary>
 #
-# `np.isnan(X)` is the mask. (`X == np.nan` is never true.) Ask a question of each of its rows.
+# `np.isnan(X)` is the mask. (`X == np.nan` is never true.) A row is complete without a column if it has
+# no hole, or if its only hole is in that column.
 #
 # </details>
 #
 # <details><summary>Hint 2</summary>
 #
-# `mask.any(axis=1)` says which rows have a hole, and the mean of such answers is a share.
+# `np.delete(mask, j, axis=1)` is the mask without column `j`, and `.any(axis=1)` says which of its rows
+# have a hole. Count the others.
 #
 # </details>
 
 
 # %% tags=["answer"]
-def share_dropped(X):
-    """Return a number from 0 to 1."""
-    return np.isnan(X).any(axis=1).mean()
+def complete_without(X):
+    """Return one count for each column."""
+    mask = np.isnan(X)
+    holes_elsewhere = mask.sum(axis=1, keepdims=True) - mask
+    return (holes_elsewhere == 0).sum(axis=0)
 
 
 # %% tags=["checker"]
-exercise = Exercise("share_dropped", points=1)
+exercise = Exercise("complete_without", points=1)
 
 
 def with_holes(rng, n_rows, n_columns):
@@ -55,38 +60,39 @@ def with_holes(rng, n_rows, n_columns):
 def _(rng):
     yield (np.array([[hole, hole], [0, 1], [2, hole], [3, 4], [5, 6]]),)
     yield (np.array([[0.0, -1.0]]),)
-    yield (np.array([[hole, 1], [2, hole], [3, hole], [4, 5]]),)
+    yield (np.array([[hole, 1, hole], [2, hole, 0], [3, hole, 1], [4, 5, 6]]),)
     for shape in [(7, 3), (11, 4)]:
         yield (with_holes(rng, *shape),)
 
 
-@exercise.mistake("That is the share of the cells. One hole is enough to lose a whole row.")
+@exercise.mistake("Those are the rows that are saved. Count the ones that were complete, too.")
 def _(X):
-    return np.isnan(X).mean()
+    return complete_without(X) - (~np.isnan(X).any(axis=1)).sum()
 
 
-@exercise.mistake("You counted only the rows that are nothing but holes.")
+@exercise.mistake("You counted what is known in each column. Look at the holes in the others.")
 def _(X):
-    return np.isnan(X).all(axis=1).mean()
+    return (~np.isnan(X)).sum(axis=0)
 
 
-@exercise.mistake("That is the share of the columns with a hole. Check your axis.")
+@exercise.mistake("You saved every row with a hole in that column, but some have another hole.")
 def _(X):
-    return np.isnan(X).any(axis=0).mean()
+    return (~np.isnan(X).any(axis=1)).sum() + np.isnan(X).sum(axis=0)
 
 
-@exercise.mistake("That is the share that we would keep.")
+@exercise.mistake("Those are the rows that would still be lost.")
 def _(X):
-    return 1 - share_dropped(X)
+    return len(X) - complete_without(X)
 
 
-@exercise.mistake("You counted holes, so a row with two of them is lost twice.")
+@exercise.mistake("You found no holes. `X == np.nan` is never true; use `np.isnan`.")
 def _(X):
-    return np.isnan(X).sum() / len(X)
+    return np.full(X.shape[1], len(X))
 
 
 # %%
-check("share_dropped")
+check("complete_without")
+
 
 # %% [markdown]
 # ## Exercise 2. What main effects cannot fit

@@ -145,73 +145,85 @@ check("fading_accuracy")
 # %% [markdown]
 # ## Exercise 3. Mend the bug
 #
-# This function should make one step of LEGO, for a pair with the difference `z`. It is right for the
-# first pair of a stream, while `A` is still the identity. Later it goes wrong: below, a huge `eta`
-# should put the pair almost on its target of 1.
+# To map new rows we need $L$, where $A = L^\top L$, and factoring $A$ after every pair is slow. So let LEGO
+# learn $L$ itself. A step should stretch the mapped difference $L\mathbf{z}$ until its squared length
+# is `y_bar`, and leave every direction at right angles to it alone. This function is right only while
+# nothing needs to move: below, a squared distance of 5 should become 20.
 #
 # <details><summary>Hint 1</summary>
 #
-# Hold each line against the chapter's equations. Which two vectors are the same when `A` is the
-# identity, and only then?
+# Multiply the result by $\mathbf{z}$, on paper. By what factor has $L\mathbf{z}$ grown? And its squared
+# length?
 #
 # </details>
 #
 # <details><summary>Hint 2</summary>
 #
-# The factor is right, and $\mathbf{z}^\top A \mathbf{z}$ should change by that factor times $h^2$. Which
-# outer product gives $h^2$ when you multiply it by $\mathbf{z}$ on both sides?
+# The new $L\mathbf{z}$ is the old one times `stretch`. To make a squared length four times as large, you
+# double the vector.
 #
 # </details>
 
 
 # %% tags=["starter"]
-def lego_update(A, z, target, eta):
-    """Return the new A. You may assume that z is not zero."""
-    h = z @ A @ z
-    a = eta * target * h - 1
-    y_bar = (a + np.sqrt(a**2 + 4 * eta * h**2)) / (2 * eta * h)
-    return A + (y_bar - h) / h**2 * np.outer(z, z)
+def stretch_map(L, z, y_bar):
+    """Return the new L. You may assume that L @ z is not zero."""
+    mapped = L @ z
+    h = mapped @ mapped
+    stretch = y_bar / h
+    return L + (stretch - 1) / h * np.outer(mapped, mapped @ L)
 
 
 pair = np.array([1.0, 1.0])
-print(f"{pair @ lego_update(np.diag([4.0, 1.0]), pair, target=1, eta=1000) @ pair:.2f}")
+print(f"{np.sum((stretch_map(np.diag([2.0, 1.0]), pair, y_bar=20) @ pair) ** 2):.2f}")
 
 
 # %% tags=["answer"]
-def lego_update(A, z, target, eta):
-    """Return the new A. You may assume that z is not zero."""
-    h = z @ A @ z
-    a = eta * target * h - 1
-    y_bar = (a + np.sqrt(a**2 + 4 * eta * h**2)) / (2 * eta * h)
-    return A + (y_bar - h) / h**2 * np.outer(A @ z, A @ z)
+def stretch_map(L, z, y_bar):
+    """Return the new L. You may assume that L @ z is not zero."""
+    mapped = L @ z
+    h = mapped @ mapped
+    stretch = np.sqrt(y_bar / h)
+    return L + (stretch - 1) / h * np.outer(mapped, mapped @ L)
 
 
 # %% tags=["checker"]
-exercise = Exercise("lego_update", points=2)
+exercise = Exercise("stretch_map", points=2)
 
 
 @exercise.cases
 def _(rng):
-    yield np.eye(2), np.array([2.0, 0.0]), 1.0, 1.0
-    yield np.diag([4.0, 1.0]), np.array([1.0, 1.0]), 1.0, 1.0
-    for D in (2, 3, 4):
-        L = rng.normal(size=(D, D))
-        yield L.T @ L + np.eye(D), rng.normal(size=D), rng.uniform(0.5, 9), rng.uniform(0.05, 1)
+    yield np.eye(2), np.array([2.0, 0.0]), 16.0
+    yield np.diag([2.0, 1.0]), np.array([1.0, 1.0]), 20.0
+    for K, D in [(2, 2), (2, 3), (4, 4)]:
+        yield rng.normal(size=(K, D)), rng.normal(size=D), rng.uniform(0.5, 9)
 
 
-@exercise.mistake("Your result is not symmetric. Both halves of the outer product need mending.")
-def _(A, z, target, eta):
-    return A + (lego_update(A, z, target, eta) - A) @ np.linalg.inv(A)
+@exercise.mistake(
+    "The pair is right, but you stretched all of L, and so every other direction too."
+)
+def _(L, z, y_bar):
+    return L * np.sqrt(y_bar) / np.linalg.norm(L @ z)
 
 
-@exercise.mistake("The pair now moves the right amount, but the change is in the wrong direction.")
-def _(A, z, target, eta):
-    gain = z @ (lego_update(A, z, target, eta) - A) @ z
-    return A + gain / (z @ z) ** 2 * np.outer(z, z)
+@exercise.mistake("You took the root of `y_bar` alone. `h` is a squared length too.")
+def _(L, z, y_bar):
+    return stretch_map(L, z, y_bar / np.sum((L @ z) ** 2))
+
+
+@exercise.mistake("The pair is right, but directions at right angles to `L @ z` have moved.")
+def _(L, z, y_bar):
+    return L + np.outer((stretch_map(L, z, y_bar) - L) @ z, z) / (z @ z)
 
 
 # %%
-check("lego_update")
+check("stretch_map")
+
+# %% [markdown] tags=["solution"]
+# Multiply out $L^\top L$ for the new $L$, and you get the chapter's update of $A$. In this form $A$ cannot
+# stop being semidefinite, whatever the rounding. And $L$ may have fewer rows than columns, which makes each
+# step cheaper.
+
 
 # %% [markdown]
 # ## Exercise 4. Back to a semidefinite matrix
