@@ -420,7 +420,7 @@ slider(
 
 # %% [markdown]
 # A line is too stiff, and is poor on old and new examples alike: it **underfits**. The curve of
-# degree 10 has a lower empirical risk than the truth itself, which it can only get by fitting the
+# degree 10 has half the empirical risk of the truth itself, which it can only get by fitting the
 # noise. It **overfits**, and pays wherever there was no example to hold it down. The stiff model errs by its **bias**,
 # and the loose one by its **variance** from sample to sample: this is the **bias–variance trade-off**.
 #

@@ -21,7 +21,7 @@
 # %%
 import numpy as np
 import pandas as pd
-from scipy.ndimage import gaussian_filter
+from scipy.ndimage import affine_transform, gaussian_filter
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris
 from sklearn.decomposition import PCA, FactorAnalysis
@@ -402,7 +402,8 @@ show(
 )
 
 # %% [markdown]
-# The error is well below that of the mean image. We now throw the last layer away, and keep the 64
+# The error is well below that of the mean image. (Averaging the visible pixels nearby does better still,
+# but filling gaps was never our aim.) We now throw the last layer away, and keep the 64
 # values of the hidden layer as a description of an image. That is **pretraining**, or **representation learning**. [Chapter 13](13_word_embeddings.ipynb) does the same
 # with words.
 #
@@ -419,7 +420,8 @@ show(
 # random, and average over ten choices. How few labels a method needs is its **sample efficiency**.
 #
 # Learned features must beat a rival that learns nothing. Ours is to blur each image by one pixel, so
-# that strokes which nearly coincide come to overlap.
+# that strokes which nearly coincide come to overlap. A second rival uses what we know of handwriting: it
+# first slides the rows sideways until the ink no longer leans, which is called **deskewing**.
 #
 # Clustering can help too. Given 30 labels to spend, find 30 clusters, and label the image nearest to
 # each centre. Then few labels are wasted on freaks or near copies. Choosing what to label is **active learning**. We average over five clusterings.
@@ -431,10 +433,24 @@ def accuracy(features, labelled):
     return np.mean(y_train[labelled][nearest] == y_test)
 
 
+def blurred(image):
+    return gaussian_filter(image.reshape(28, 28), sigma=1).ravel()
+
+
+def deskewed(image):
+    variance, covariance = np.cov(np.indices((28, 28)).reshape(2, -1), aweights=image)[0]
+    slant = covariance / variance  # the slope of the line through the ink: columns per row
+    return affine_transform(image.reshape(28, 28), [[1, 0], [slant, 1]], (0, -14 * slant), order=1)
+
+
 proxy = np.tanh(forward(weights[:2], images))
-blurred = gaussian_filter(images.reshape(-1, 28, 28), sigma=(0, 1, 1)).reshape(images.shape)
-features = {"pixels": images, "blurred pixels": blurred, "proxy features": proxy}
-features["VAE, 2 factors"] = vae.transform(images)
+features = {
+    "pixels": images,
+    "blurred pixels": np.array([blurred(image) for image in images]),
+    "deskewed and blurred": np.array([blurred(deskewed(image)) for image in images]),
+    "proxy features": proxy,
+    "VAE, 2 factors": vae.transform(images),
+}
 
 # %%
 saved = pd.DataFrame(index=pd.Index([10, 30, 100, 300], name="labelled images"))
@@ -448,16 +464,15 @@ for n in saved.index:
     saved.loc[n, "proxy features, chosen by clusters"] = np.mean(scores)
 
 show(
-    draw.curves(
-        saved, "Choosing what to label gains more than new features", "test accuracy", log=True
-    ),
-    alt="Proxy features only match blurred pixels. Choosing the images by clusters gains more.",
+    draw.curves(saved, "With few labels, choose them well", "test accuracy", log=True),
+    alt="Proxy features only match blurred pixels. Deskewing and choosing by clusters gain more.",
 )
-saved.round(2)
+saved.T.round(2)
 
 # %% [markdown]
 # Blurring does as well as the proxy features. So all that our small network has learned of use is that
-# neighbouring pixels are alike. Richer features take a harder task, and far more images.
+# neighbouring pixels are alike. Deskewing beats both, and by 300 labels it has caught up with every line here. To
+# *learn* features as good takes a harder task, and far more images.
 #
 # Now read the figure sideways. With images chosen by clusters, 30 labels do about what 100 random ones do with raw
 # pixels. That is where the unlabelled images really pay. The VAE's two
@@ -499,7 +514,7 @@ print(
 )
 
 # %% [markdown]
-# Now the order agrees with our eyes. Likelihood rewards whatever is predictable, whether or not we
+# For these three, the order now agrees with our eyes. Likelihood rewards whatever is predictable, whether or not we
 # care about it. When a model wins, find out where it earned its score.
 #
 # ### Interpretability

@@ -263,8 +263,8 @@ show(
 )
 
 # %% [markdown]
-# Random actions mend nearly all the routes, but save no episodes. Optimism does both. The mild
-# kind is quicker, and the full kind values nearly every square as the answer key does. Here are the tables of one ε-greedy agent and one full optimist. A blank square
+# Random actions mend some of the routes (over many more seeds, about half), but save no episodes. With optimism
+# as well, we get both. The mild kind is quicker, and the full kind values nearly every square as the answer key does. Here are the tables of one ε-greedy agent and one full optimist. A blank square
 # is still valued at 0.
 
 # %%

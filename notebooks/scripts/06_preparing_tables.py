@@ -190,14 +190,15 @@ cars.pivot_table("weight", "size", "era", observed=True).round().astype(int)  # 
 # %%
 numbers = StandardScaler().fit_transform(cars[["weight", "year"]])
 designs |= {"no bins": numbers, "no bins, with the product": np.c_[numbers, numbers.prod(axis=1)]}
+designs["only the year in bins"] = np.c_[numbers[:, 0], one_hot(cars["era"], eras)]
 scores = {name: [rmse(X, fuel, seed=seed) for seed in range(5)] for name, X in designs.items()}
 pd.DataFrame(scores).rename_axis("shuffle").round(2)
 
 # %% [markdown]
 # The cross beats the main effects on every shuffle, though modestly. But look at the third column: cutting
-# the numbers into bins threw away far more than the cross won back. Bins made the interaction easy to see,
-# but keep a number as a number, and save crosses for features that really are categories. Two numbers
-# interact through their product, which here adds very little.
+# the numbers into bins threw away far more than the cross won back. The last column shows that the loss is
+# all in the weight, whose effect is smooth. The year loses nothing in bins, since thrift came in jumps. So try a
+# number as a number first. Two numbers interact through their product, which here adds very little.
 #
 # Crosses are costly, too. Two features of 100 categories make 10,000 pairs, and a pair that never occurs
 # in training learns nothing. [Chapter 12](12_factorization_machines_and_autoencoders.ipynb) has a cure.
@@ -469,7 +470,7 @@ print(f"against {birds['body_mass_g'].std():.0f} g for guessing the mean")
 #
 # - Numbering categories invents an order. One-hot encoding gives each its own weight.
 # - Main effects add up. A cross gives each pair a weight, so a linear model can learn an interaction.
-# - Bins lose information. Try the plain numbers first.
+# - Bins can lose much information. Try the plain numbers first.
 # - Fix the columns once, from the training set, and decide what an unseen category will get.
 # - Dropping rows leaves a mean unbiased under MCAR. Under MAR, impute from the columns that explain the
 #   holes. Under NMAR, neither is enough.

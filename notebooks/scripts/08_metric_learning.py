@@ -462,7 +462,7 @@ rand.groupby(level=[1, 0], sort=False).mean().unstack(sort=False).round(2)
 
 # %% [markdown]
 # On Digits the differences are far larger than they were for k-NN, and the order has changed. LDA,
-# which came last for 3-NN there, now leads. It tries to make each class one round blob, and that
+# which tied for last with 3-NN there, now leads. It tries to make each class one round blob, and that
 # is just what these two methods look for. LMNN cares only about each point's close surroundings,
 # and comes second. **Choose a learner whose goal matches your use.**
 #

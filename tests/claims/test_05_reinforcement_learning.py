@@ -25,3 +25,18 @@ def test_optimism_and_demonstrations_save_episodes_and_only_the_clone_gets_lost(
     assert page["mended"]["20 shown"].median() < 1.1 * median["20 demonstrations"]
     full = page["summary"](page["runs"]["ε-greedy optimist"])
     assert full["agents on a shortest route"] == 20 and full["% of squares valued rightly"] >= 97
+
+
+@each_seed
+def test_random_actions_mend_only_some_routes_and_save_no_episodes(seed):
+    page = Chapter("05").run(
+        "building = ",
+        "Q_best = ",
+        "def summary",
+        change={"range(20), 2500": f"range({200 * seed}, {200 * seed + 200}), 2500"},
+    )
+    table = page["train"]("ε-greedy", epsilon=0.1)
+    greedy, exploring = 200 - table["agents on a shortest route"]
+    assert 0.25 < exploring / greedy < 0.75
+    greedy, exploring = table["median episodes needed"]
+    assert exploring > 0.9 * greedy

@@ -8,12 +8,13 @@ pytestmark = pytest.mark.slow
 @each_seed
 def test_the_cross_beats_main_effects_and_plain_numbers_beat_both(seed):
     page = Chapter("06").run('cars["fuel"] = ', "def rmse", "sizes, eras = ", '"no bins"')
-    main, crossed, plain, product = (
+    main, crossed, plain, product, binned_year = (
         min(page["rmse"](X, page["fuel"], page["Ridge"](alpha), seed) for alpha in (0.01, 1, 10))
         for X in page["designs"].values()
     )
     assert 0 < main - crossed < (crossed - plain) / 3
     assert abs(plain - product) < 0.05
+    assert plain - 0.05 < binned_year < plain
 
 
 @each_seed

@@ -61,7 +61,7 @@ def curves(table: pd.DataFrame, title: str, ylabel: str, log: bool = False) -> F
     axes.set(xlabel=table.index.name, ylabel=ylabel, xscale="log" if log else "linear")
     axes.set_xticks(table.index, table.index.astype(str))
     axes.minorticks_off()
-    axes.legend()
+    axes.legend(labelspacing=0.2)
     return figure
 
 
