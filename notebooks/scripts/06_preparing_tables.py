@@ -181,7 +181,8 @@ cars.pivot_table("weight", "size", "era", observed=True).round().astype(int)  # 
 # %% [markdown]
 # A heavy car of 1980 used between ten and eleven litres, six fewer than one of the early 1970s. The
 # light cars saved little more than two. Do not give the engines all the credit: the table shows that
-# "heavy" cars also shed some 600 pounds. A bin hides whatever changes inside it.
+# "heavy" cars also shed some 600 pounds. A bin hides whatever changes inside it. The unit matters
+# too: in miles per gallon, as chapter 3 counts, a litre saved is worth far more to a light car.
 #
 # With a weight for each pair, the model passes through all nine means. But more columns can only fit
 # the training rows better, so we ask cross-validation for the RMSE, with five different shuffles. The

@@ -778,8 +778,8 @@ if ready("cluster_purity", "spread_centres", "run_k_means"):
 #
 # Scale each image to the length 1, so that the thickness of the pen matters less. Find each one's
 # six nearest images, itself included. Replace every row by the mean of those six rows, scale it
-# again, and repeat that about eight times, with the same neighbours. Another way is to straighten
-# each digit's slant.
+# again, and repeat that about eight times, with the same neighbours. Another way is the chapter's
+# deskewing, which you will have to fit to the smaller images.
 #
 # </details>
 

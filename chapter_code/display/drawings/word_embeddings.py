@@ -55,7 +55,7 @@ def word_map(vectors: WordVectors, groups: dict[str, list[str]]) -> Figure:
         points = flat.transform(normalize([vectors[word] for word in words]))
         axes.scatter(*points.T, color=color, marker=marker, label=name)
         # Names stand in a column beside their group, so that near points stay readable.
-        x, y = points.max(axis=0)[0] + 0.07, points.mean(axis=0)[1]
+        x, y = np.round([points[:, 0].max() + 0.07, points[:, 1].mean()], 2)
         for step, row in enumerate(np.argsort(points[:, 1]), start=-(len(words) // 2)):
             line = {"arrowstyle": "-", "color": color, "linewidth": 0.5, "relpos": (0, 0.5)}
             axes.annotate(
