@@ -7,14 +7,14 @@ from .._core.compiled import njit
 from .._core.types import Indices, Matrix, Vector
 from .._core.validation import check_fraction, check_positive
 from ._index import Index, Tokens
-from ._searcher import Searcher
+from ._searcher import Searcher, check_idf_power
 
 
-def bm25_weights(counts: csr_array, k1: float, b: float) -> csc_array:
+def bm25_weights(counts: csr_array, k1: float, b: float, idf_power: float) -> csc_array:
     """What each word adds to each document's score. Stored by columns, it is an inverted index."""
     length, postings = counts.sum(axis=1), counts.tocsc().astype(float)
     df = np.diff(postings.indptr)  # how many documents hold each word
-    idf = np.log(1 + (len(length) - df + 0.5) / (df + 0.5))
+    idf = np.log(1 + (len(length) - df + 0.5) / (df + 0.5)) ** idf_power
     half_way = k1 * (1 - b + b * length / length.mean())
     count = postings.data
     postings.data = idf.repeat(df) * count / (count + half_way[postings.indices])
@@ -42,6 +42,8 @@ class BM25(Searcher):
         The count at which a word has half of its full weight, in a document of the mean length.
     b
         From 0 to 1: how much a document's length is held against it.
+    idf_power
+        Above 1, rare words count for more than in the standard form. It is at most 10.
 
     Examples
     --------
@@ -55,14 +57,16 @@ class BM25(Searcher):
     Robertson and Zaragoza, "The probabilistic relevance framework: BM25 and beyond" (2009).
     """
 
-    def __init__(self, k1: float = 1.2, b: float = 0.75) -> None:
+    def __init__(self, k1: float = 1.2, b: float = 0.75, idf_power: float = 1) -> None:
         self.k1 = k1
         self.b = b
+        self.idf_power = idf_power
 
     def _learn(self, index: Index) -> None:
         check_positive("k1", self.k1, or_zero=True)
         check_fraction("b", self.b)
-        postings = bm25_weights(index.counts, self.k1, self.b)
+        check_idf_power(self.idf_power)
+        postings = bm25_weights(index.counts, self.k1, self.b, self.idf_power)
         # numba checks a signed position for being negative, which takes as long as the sum.
         self._postings = (
             postings.indptr.astype(np.uint64),

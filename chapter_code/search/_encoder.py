@@ -15,7 +15,7 @@ from ..features import idf, tf_idf
 from ..networks import shuffled_rows, train
 from ..networks._primitives import sparse_times
 from ._index import Index, Tokens, counted
-from ._searcher import Searcher
+from ._searcher import Searcher, check_idf_power
 
 SPAN = (8, 25)  # the fewest and the most words of a made-up query
 
@@ -61,6 +61,8 @@ class ContrastiveEncoder(Searcher):
         Only the words in the most documents have embeddings.
     random_state
         Draws the spans and the batches.
+    idf_power
+        Each word's idf is raised to it, so above 1 it stresses rare words. It is at most 10.
 
     Attributes
     ----------
@@ -85,6 +87,7 @@ class ContrastiveEncoder(Searcher):
         temperature: float = 0.1,
         max_words: int = 20_000,
         random_state: Seed = None,
+        idf_power: float = 1,
     ) -> None:
         self.dim = dim
         self.n_epochs = n_epochs
@@ -93,6 +96,7 @@ class ContrastiveEncoder(Searcher):
         self.temperature = temperature
         self.max_words = max_words
         self.random_state = random_state
+        self.idf_power = idf_power
 
     def _learn(self, index: Index) -> None:
         for name in ("dim", "batch_size", "max_words"):
@@ -101,9 +105,10 @@ class ContrastiveEncoder(Searcher):
         check_positive("temperature", self.temperature)
         if self.temperature < 0.01:
             raise ValueError(f"temperature must be at least 0.01, not {self.temperature}")
+        check_idf_power(self.idf_power)
         rng, weight = default_rng(self.random_state), idf(index.counts)
         self._columns = np.sort(np.argsort(weight.round(9), kind="stable")[: self.max_words])
-        self._idf, n = weight[self._columns], len(index.ids)
+        self._idf, n = weight[self._columns] ** self.idf_power, len(index.ids)
         documents = self._weighted(index.counts)
         weights = [interruptible(_lsa, documents, self.dim)]
 

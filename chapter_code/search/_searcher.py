@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._core.threads import one_thread
 from .._core.types import Indices, Matrix, Vector
-from .._core.validation import check_count
+from .._core.validation import check_count, check_positive
 from ..features._documents import tokens_of
 from ._index import Index, Tokens, ids_and_tokens
 
@@ -28,6 +28,12 @@ def a_low_bar(scores: Vector, n: int) -> float:
     """Just under the n-th best of a sample, so that few scores are left to sort."""
     sample = scores[::8]
     return np.partition(sample, -n)[-n] - 1e-8 if len(sample) > n else -np.inf
+
+
+def check_idf_power(power: float) -> None:
+    check_positive("idf_power", power, or_zero=True)
+    if power > 10:
+        raise ValueError(f"idf_power must be at most 10, not {power}")
 
 
 class Searcher(BaseEstimator):

@@ -3,7 +3,7 @@
 A sequence is a string, whose tokens are its characters, or a list of strings or whole numbers.
 """
 
-from ._counts import WindowCounts
+from ._counts import JointCounts
 from ._seq2seq import Seq2Seq
 
-__all__ = ["Seq2Seq", "WindowCounts"]
+__all__ = ["JointCounts", "Seq2Seq"]

@@ -395,18 +395,26 @@ for to_metric in ("gram", "symmetric", "projected"):
 # %% [markdown]
 # All three ways gain several points. The symmetric one has a negative eigenvalue, so it is not really a
 # distance, though it can still put neighbours in order. But we chose $k = 5$ without asking. Each neighbour
-# is a poor witness here, so a far larger jury should do better.
+# is a poor witness here, so a far larger jury should do better. And we have not tried the simplest rival: one weight
+# for each word, which is large if the word is far commoner under one label than under the other.
 
 # %%
-oasis.set_params(to_metric="gram")
-for name, A in {"Euclidean": np.eye(500), "OASIS": oasis.metric_}.items():
-    print(f"{name:<10} with 151 neighbours: {accuracy(A, *text, k=151):.3f}")
+uses = [1 + present[:3000, common][liked[:3000] == label].getnnz(axis=0) for label in (0, 1)]
+weight = np.abs(np.log((uses[1] / uses[1].sum()) / (uses[0] / uses[0].sum())))
+weighted = normalize(present[:, common].multiply(np.sqrt(weight)).tocsr())
+rivals = {
+    "Euclidean": (np.eye(500), *text),
+    "OASIS": (oasis.set_params(to_metric="gram").metric_, *text),
+    "a weight a word": (np.eye(500), weighted[:3000], text[1], weighted[3000:], text[3]),
+}
+for name, rival in rivals.items():
+    print(f"{name:<16}", *(f"k = {k}: {accuracy(*rival, k=k):.2f}" for k in (5, 151)), sep="   ")
 
 # %% [markdown]
-# Over half of the lead is gone. A learned distance gives better *neighbours*, which is what a search shows. If all
-# that you want is the label, chapter 7's logistic regression is the better tool.
+# With the larger jury, over half of OASIS's lead is gone, and **one weight for each word does as well as the whole matrix.** If all
+# that you want is the label, chapter 7's logistic regression is a better tool still.
 #
-# The entries of $W$ can be read. Here are the words that OASIS has tied most closely to three others.
+# What the matrix adds is a weight for each *pair* of words. Here are the words that OASIS has tied most closely to three others.
 
 # %%
 words = counter.get_feature_names_out()[common]

@@ -309,7 +309,7 @@ show_source("pair_loss", behind=RankNet)
 
 # %% [markdown]
 # As in chapter 3, autograd supplies the gradient. Each step of training draws a batch of 256 pairs, so
-# the pairs never have to be listed. Left to run, the network would learn the training users by heart. So we
+# the pairs never have to be listed. Left to run, the network would overfit the training users. So we
 # watch the validation users, and keep the weights that do best on them. That is **early stopping**.
 
 # %%

@@ -173,6 +173,7 @@ titles(models["neighbours"].recommend(user))
 # %%
 fit, check = train_test_split(train, test_size=0.1, random_state=0)
 tried = {s: evaluate(UserNeighbors(shrinkage=s).fit(fit), check) for s in (0.3, 1, 30)}
+tried["(the biases)"] = evaluate(MatrixFactorization(n_factors=0, n_epochs=0).fit(fit), check)
 pd.DataFrame(tried).T.rename_axis("shrinkage").round(3)
 
 # %% [markdown]
@@ -186,8 +187,8 @@ judge("neighbours, for lists", UserNeighbors(shrinkage=30))
 judge("hybrid", Hybrid([ContentBased(genres), UserNeighbors()], weights=[1, 3]))
 
 # %% [markdown]
-# Tuned for lists, the neighbours are well ahead of popularity. The average gains nothing but coverage. A
-# better hybrid gives each model its own job: let the biases say how good a film is, and fit the genres to
+# Tuned for lists, the neighbours are well ahead of popularity. This average gains only coverage; with both its parts tuned
+# for stars, it would get just ahead of the biases. A better hybrid gives each model its own job: let the biases say how good a film is, and fit the genres to
 # what they leave.
 
 # %%
@@ -358,7 +359,22 @@ show(
 
 # %% [markdown]
 # Every model finds obscure films harder, but the collaborative ones lose more than their whole lead.
-# For a film with no ratings, all that they have is the user's usual rating, and content wins.
+# For a film with no ratings, all that they use is the user's usual rating, and of these three, content wins.
+# But being obscure is itself a clue. The simplest rival asks only how each user rated *other* obscure films.
+
+# %%
+obscure = train[train["item"].map(train["item"].value_counts()) < 5]
+rivals = {
+    "content": models["content"],
+    "biases, from obscure films alone": MatrixFactorization(n_factors=0, n_epochs=0).fit(obscure),
+}
+for name, rival in rivals.items():
+    error = (rival.predict(test["user"], test["item"]) - test["rating"])[known == 0]
+    print(f"{name}: RMSE {np.mean(error**2) ** 0.5:.2f} on unrated films")
+
+# %% [markdown]
+# It wins, so genres say little about stars. Yet it gives every new film the same score. To *choose among* new films,
+# you need to know something about them.
 #
 # Now the users. A newcomer has no vector, but we need not retrain to get one. Hold the films' vectors
 # still, and theirs is the answer to a ridge regression, with the factors as its features. This is
@@ -394,14 +410,17 @@ pd.DataFrame({f"{n} told": [newcomer_rmse(n)] for n in (1, 5, 20, 80)}, ["RMSE"]
 #
 # ## Your own list
 #
-# Five ratings tell a model of stars little more than how generous you are, so it offers nearly everyone
+# Five ratings tell the factorization little more than how generous you are, so it offers nearly everyone
 # the same classics. For a list it is better to model who *likes* what. **EASE** (Steck, 2019) learns a
 # weight from each film to each other one, and adds up the weights from the films that you gave four
 # stars or more. Chapter 12 derives it. Here is what each offers a fan of horror.
 
 # %%
 titles = films["title"][(-per_film.sort_index()).sort_values(kind="stable").index]  # by fame
-by_likes, by_stars = EASE(max_items=3000).fit(ratings), models["factorization"]
+by_likes, by_stars = (
+    EASE(max_items=3000).fit(ratings),
+    MatrixFactorization(random_state=0).fit(ratings),
+)
 horror = ["Scream (1996)", "Halloween (1978)", "Carrie (1976)", "The Ring (2002)", "Saw (2004)"]
 fan = dict.fromkeys(titles.index[titles.isin(horror)], 5)
 
@@ -411,6 +430,8 @@ for name, offer in offers.items():
     print(f"{name}: {n_horror} of 10 are horror, led by {', '.join(titles[offer['item'][:3]])}")
 
 # %% [markdown]
+# One fan is only an illustration, and with a fifth fewer ratings EASE finds about half as many. Chapter 12 has the test.
+#
 # Now it is your turn. Change the stars, or type other titles as you remember them, and the list follows
 # at once. Fewer than four stars only keep a film off the list.
 

@@ -200,7 +200,8 @@ show(
 # %% [markdown]
 # The machine is ahead, most of all
 # on films with fewer than five ratings, whose own vectors have had little to learn from. Anything else that you know,
-# such as the director or the day of the week, is just more columns.
+# such as the director or the day of the week, is just more columns. Try the cheap ones first. As chapter 11 hinted,
+# columns that say how obscure a film is do more for the unrated films than genres do.
 #
 # ## A network with two inputs
 #
@@ -326,11 +327,11 @@ show(
 
 # %% [markdown]
 # Each contest goes to a model that was trained for it. The two models of likes are far ahead on lists,
-# and between them the network gains nothing: one matrix inverse does at least as well. The machine even makes worse lists than
-# matrix factorization, as genres let it promise high ratings for films that hardly anyone sees. To show "we think you would give this four
-# stars", take the factorization machine. To fill a front page, start with EASE.
+# and between them the network gains nothing: one matrix inverse does at least as well. The machine, best on stars, makes worse lists than
+# matrix factorization. To show "we think you would give this four
+# stars", take a model of stars that can use genres, such as the machine. To fill a front page, start with EASE.
 #
-# ### A pitfall: seeing the future
+# ### A pitfall: a random split
 #
 # Our split was random, so a model could use what you liked in June to guess what you liked in May. A real
 # site has only the past. Let us hold out each user's *latest* fifth instead.
@@ -344,7 +345,9 @@ later = {
 pd.DataFrame({"random split": results["NDCG@10"][list(later)], "by time": later}).round(2)
 
 # %% [markdown]
-# Every score falls by half or more. Both models still beat popularity, and they still tie. A random split may order
+# Every score falls by half or more. Even popularity's does, which knows nothing about you, so peeking is only a small part of it.
+# People rate the famous films first, and what comes later is harder to guess.
+# Both models still beat popularity, and they still tie. A random split may order
 # models rightly, but never quote its figure as what your users will see.
 #
 # ### A pitfall: an easier exam

@@ -9,7 +9,7 @@
 #
 # - build an encoder and a decoder, and join them by attention;
 # - train them by teacher forcing, and say why that flatters them;
-# - read a map of attention, and see what it buys over a good table of counts.
+# - read a map of attention, and say when it is worth more than a good table of counts.
 #
 # You need the softmax of [chapter 2](02_softmax_and_nll.ipynb), the networks of
 # [chapter 3](03_regression_and_overfitting.ipynb), the language model of [chapter 7](07_preparing_text.ipynb),
@@ -27,7 +27,7 @@ from chapter_code.data import load_pronunciations, read_pairs
 from chapter_code.display import show, show_source, slider
 from chapter_code.display.drawings import sequence_to_sequence as draw
 from chapter_code.foundations import softmax
-from chapter_code.sequences import Seq2Seq, WindowCounts
+from chapter_code.sequences import Seq2Seq, JointCounts
 
 _ = threadpool_limits(1)  # on data this small, more threads only get in each other's way
 
@@ -60,17 +60,18 @@ for word in ("phone", "knight", "box", "cent", "cat"):
 #
 # So let each letter write none, one or two sounds. Guess an alignment, count what each letter wrote, find each
 # word's most probable alignment under those counts, and repeat. (This is **expectation maximization**, and
-# k-means was another case of it.) To pronounce a letter, take the widest **window** of letters around it that
-# training has seen, and write what it most often wrote there. We choose the widest reach on validation words.
+# k-means was another case of it.) Now *box* is three units: *b*/`B`, *o*/`AA` and *x*/`K S`. Give those to chapter 7's
+# n-gram model, with Kneser–Ney smoothing, and we have a **joint-sequence model**. To pronounce a word, it searches for
+# the most probable units that spell it. We choose $n$ on validation words.
 
 # %%
-tables = {reach: WindowCounts(reach).fit(*train) for reach in (0, 1, 4)}
-tried = pd.Series({reach: table.score(*validation) for reach, table in tables.items()})
+tables = {n: JointCounts(n).fit(*train) for n in (1, 2, 5)}
+tried = pd.Series({n: table.score(*validation) for n, table in tables.items()})
 counts = tables[tried.idxmax()]
-tried.rename_axis("letters on each side").to_frame("wholly right").T.round(2)
+tried.rename_axis("n").to_frame("wholly right").T.round(2)
 
 # %% [markdown]
-# Context matters a great deal, and counts get over half of the words. That is the mark to beat, and it took
+# Context matters a great deal, and counts get two words in three. That is the mark to beat, and it took
 # our own knowledge of the task to build. The network will not be told that sounds follow the order of the letters.
 #
 # ## An encoder and a decoder
@@ -176,8 +177,8 @@ right = pd.DataFrame({name: map(list.__eq__, guesses, test[1]) for name, guesses
 pd.DataFrame({"wholly right": right.mean(), "standard error": right.sem()}).round(2)
 
 # %% [markdown]
-# Attention is worth a great deal to the network. **Against the counts it is close to a tie**: it leads by a few
-# points here, and on other words and from another start it can lose all of that. But the network has got there without being told that sounds follow
+# Attention is worth a great deal to the network. **But the counts win**, and in a fraction of the time. What we knew about the
+# task was worth more than this small network could learn. Still, it came close without being told that sounds follow
 # the order of letters. Did it find that out? Here are its weights $a_s$, with a row for each sound that it wrote.
 
 # %%
@@ -222,13 +223,13 @@ print(f"after its own:         {share_of_sounds(said['network, attention']):.2f}
 # The gap is a few points on these short words, and has more room to grow in a long sentence. The teacher puts the
 # model back on track after every slip. Alone, it goes on from a sound that it should not
 # have written, or has skipped one, and all that follow are out of place. It never met such a past in training.
-# That mismatch is called **exposure bias**, and it is the compounding error of chapter 5's clone. (Part of
+# That mismatch is called **exposure bias**, and it is the compounding error of chapter 5's clone. (About half of
 # our gap is only the scoring, which goes place by place.) Judge a model of
 # sequences by what it writes alone.
 #
 # ## When the order changes
 #
-# The counts came close because we built the order into them. Now take a task where that is false: write a number
+# The counts won because we built the order into them. Now take a task where that is false: write a number
 # backwards. We change nothing in either model.
 
 # %%
@@ -236,7 +237,7 @@ rng = np.random.default_rng(0)
 numbers = list(dict.fromkeys(str(rng.integers(10**n)) for n in rng.integers(4, 10, 4000)))
 backwards = [number[::-1] for number in numbers]
 
-reversers = {"counts": WindowCounts(), "network": Seq2Seq(random_state=0)}
+reversers = {"counts": JointCounts(), "network": Seq2Seq(random_state=0)}
 for name, reverser in reversers.items():
     reverser.fit(numbers[500:], backwards[500:])
     print(f"{name}: {reverser.score(numbers[:500], backwards[:500]):.2f} wholly right")
@@ -283,7 +284,7 @@ pd.DataFrame({"source": held[0][:3], "written": mine.predict(held[0][:3])}).map(
 #
 # - An encoder describes each place of the source. A decoder predicts the target, one token at a time.
 # - Attention is a weighted mean of values, by a softmax over the similarities of a query to their keys.
-# - It learns the order in which to read, which our counts had to be told.
+# - It learns the order in which to read, which our counts had to be told. Where we know that order, counts are hard to beat.
 # - Teacher forcing makes training quick, and its scores too good. Judge what the model writes alone.
 #
 # ## Sources
@@ -292,6 +293,7 @@ pd.DataFrame({"source": held[0][:3], "written": mine.predict(held[0][:3])}).map(
 # - Attention: Bahdanau, Cho and Bengio, *Neural machine translation by jointly learning to align and translate* (2015).
 # - Windows with position embeddings: Gehring and others, *Convolutional sequence to sequence learning* (2017).
 # - The transformer: Vaswani and others, *Attention is all you need* (2017).
+# - The counts: Bisani and Ney, *Joint-sequence models for grapheme-to-phoneme conversion* (2008).
 # - Exposure bias: Ranzato and others, *Sequence level training with recurrent neural networks* (2016).
 # - The words: Carnegie Mellon University's Pronouncing Dictionary.
 #

@@ -19,6 +19,7 @@
 
 # %%
 import pandas as pd
+from sklearn.base import clone
 from threadpoolctl import threadpool_limits
 
 from chapter_code.data import load_imdb, read_documents
@@ -98,6 +99,7 @@ slider(
 
 # %% [markdown]
 # None of that depends on the query, so each posting's weight is worked out once. A search only adds them up.
+# (`idf_power` is 1 for now.)
 
 # %%
 show_source("bm25_weights", "add_postings", behind=BM25)
@@ -172,9 +174,26 @@ results = pd.DataFrame({name: ndcg(model, *test) for name, model in systems.item
 results.mean().to_frame("NDCG@10").T.round(2)
 
 # %% [markdown]
-# Contrastive learning multiplies LSA's score several times over, **and still loses to plain word matching.** A rare name
-# picks out one review among thousands, and 128 numbers cannot keep every name apart. But a weaker system can still be of
-# use, if it is right about different queries.
+# Contrastive learning leaves plain LSA far behind, **and still loses to word matching.** A rare name
+# picks out one review among thousands, and 128 numbers cannot keep every name apart.
+#
+# What did it learn? Perhaps only to stress the rare words. We can do that with no training, by raising the idf to a
+# power, which the training queries choose. BM25 gets the same chance.
+
+
+# %%
+def stressed(model, powers):
+    fitted = [clone(model).set_params(idf_power=power).fit(documents) for power in powers]
+    return max(fitted, key=lambda model: ndcg(model, *train).mean())
+
+
+results.insert(3, "LSA, rare words stressed", ndcg(stressed(lsa, (2, 3)), *test))
+results.insert(2, "BM25, rare words stressed", ndcg(stressed(bm25, (1.5, 2)), *test))
+results.mean().to_frame("NDCG@10").round(2)
+
+# %% [markdown]
+# One setting gives LSA nearly all that the encoder gained. To its credit, the encoder got there without a single judged query.
+# Both trail BM25, but a weaker system can still be of use, if it is right about different queries.
 
 # %%
 found = (results[["BM25", "encoder"]] > 0).replace({True: "found", False: "missed"})
@@ -194,8 +213,8 @@ for name in ("BM25", "encoder"):
     print(f"{name:<8} scores its top 100 from {scores.min():.2f} to {scores.max():.2f}")
 
 # %% [markdown]
-# Add these as they are, and BM25 decides nearly everything. Its scale also grows with the length of the query, so no fixed weight
-# will mend that. For each query we standardize each system's scores over all the documents, and add those.
+# Add these as they are, and BM25 decides nearly everything. A tuned weight would mend that, but it takes judged queries, and
+# each collection needs its own. So for each query we standardize each system's scores over all the documents, and add those.
 
 # %%
 show_source("standardized", behind=SearchEngine)
@@ -238,15 +257,18 @@ pd.DataFrame(recall).T.round(2)
 results["fused"] = judge_run(runs["fused"], test[1])["NDCG"]
 results["reranked"] = ndcg(engine.set_params(method="reranked"), *test)
 show(
-    draw.ablation(results, "Learning adds a little to BM25, and cannot replace it"),
-    alt="LSA and the encoder lie far below BM25. Fused and reranked lie just above it.",
+    draw.ablation(results, "On these queries, a tuned BM25 is about as good as anything"),
+    alt="LSA and the encoder lie far below BM25. Fused, reranked and stressed lie just above it.",
     digits=2,
 )
 lead = results.sub(results["BM25"], axis=0)
 pd.DataFrame({"NDCG@10": results.mean(), "lead": lead.mean(), "its error": lead.sem()}).round(3)
 
 # %% [markdown]
-# Fusion adds about a hundredth to BM25. Any further gain from reranking is too small to be sure of. Its main features are the very scores that we
+# Fusion adds about a hundredth to the standard BM25, and **stressing the rare words gains most of that with no learning.** These
+# queries hang on rare names; on the extra's real questions, vectors gain far more.
+#
+# Any further gain from reranking is too small to be sure of. Its main features are the very scores that we
 # had already added up. A reranker earns its place when it knows something new, such as a document's age, or what others have clicked.
 #
 # On other data the parts are worth other amounts, and may do harm. So `SearchEngine` assumes nothing. Left to itself it

@@ -10,7 +10,8 @@
 # Two ideas kept coming back. The softmax chose a digit, a film, a word, a letter to look at and a document. And a dot product of learned
 # vectors was in turn a distance, a taste, a meaning and a search.
 #
-# So did one lesson. Blurred pixels matched a proxy task, one matrix inverse matched an autoencoder, LSA matched word vectors, and BM25 beat
+# So did one lesson. Blurred pixels matched a proxy task, one matrix inverse matched an autoencoder, LSA matched word vectors,
+# counts beat attention, and BM25 beat
 # our encoder. None of the clever methods is useless, but none could be trusted until it had met a simple rival, tuned as hard, on new data.
 #
 # ## Which to use when
@@ -47,7 +48,7 @@
 # |---|---|---|---|
 # | **The first five minutes** | MovieLens, split by time | Ask about the most popular films; then EASE | Which five films should a newcomer be asked about, to get the best list? |
 # | **One example each** | MNIST, with five digits unseen in training | Nearest neighbour on blurred pixels | Does a distance that was learned on 0 to 4 help to tell 5 to 9 apart, from one example of each? |
-# | **Spelling by ear** | The pronouncing dictionary, from sounds to letters | `WindowCounts` | How far do beam search, a wider decoder and a list of real words each raise the score? |
+# | **Spelling by ear** | The pronouncing dictionary, from sounds to letters | `JointCounts` | How far do beam search, a wider decoder and a list of real words each raise the score? |
 # | **A search engine of your own** | A thousand documents that you know, and 50 queries that you judge | Tuned BM25 | Which part of chapter 15 helps there, and on which queries? |
 #
 # A fair tie earns as much as a win. Mark each project out of 20:

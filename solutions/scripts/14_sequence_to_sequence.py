@@ -490,7 +490,7 @@ from autograd import grad
 from chapter_code.data import load_pronunciations
 from chapter_code.display import panels, show
 from chapter_code.display.drawings import sequence_to_sequence as draw
-from chapter_code.sequences import WindowCounts
+from chapter_code.sequences import JointCounts
 
 short = [pair for pair in zip(*load_pronunciations(), strict=True) if max(map(len, pair)) <= 5]
 words, sounds = zip(*short[:10000], strict=True)  # the later ones are kept for the goal
@@ -520,9 +520,9 @@ print(words[0], X_train[0], *sounds[0], Y_train[0])
 
 # %% tags=["demo"]
 if ready("count_edits"):
-    for reach in (0, 4):
-        counts = WindowCounts(reach).fit(words[:8000], sounds[:8000])
-        report(f"counts, {reach} letters on each side", counts.predict(words[8000:]))
+    for n in (1, 2, 4):
+        counts = JointCounts(n).fit(words[:8000], sounds[:8000])
+        report(f"counts, n = {n}", counts.predict(words[8000:]))
 
 # %% [markdown]
 # ### Stage 1. Attention that knows how far
@@ -770,7 +770,7 @@ if ready("shift_tokens", "count_edits", "offset_attention", "decode_sounds"):
     show(figure, alt="The loss falls quickly. The largest bonus is for the offset 0.", digits=2)
 
 # %% [markdown]
-# Your network is far ahead of the counts for single letters, and behind those with a window. See where it
+# Your network is far ahead of the counts for single letters, and behind those that see a letter's company. See where it
 # looks. Put in your own words, real or made up, of up to five letters from a to z.
 
 # %% tags=["demo"]
@@ -796,7 +796,7 @@ if ready("shift_tokens", "count_edits", "offset_attention", "decode_sounds"):
 # vowel of *cat*.
 
 # %% [markdown]
-# ### Goal: overtake the counts
+# ### Goal: close in on the counts
 #
 # `write_sounds` learns from 8,000 words, and pronounces 3,000 that are not in this notebook. Return a row
 # of six numbers for each; whatever follows its *end* is ignored. Get a share of **0.59** wholly right, by

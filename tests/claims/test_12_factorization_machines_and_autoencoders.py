@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.model_selection import train_test_split
 
@@ -6,6 +7,7 @@ from chapter_code.data import load_movielens
 from chapter_code.recommenders import (
     EASE,
     DenoisingAutoencoder,
+    FactorizationRecommender,
     Popularity,
     evaluate,
     split_by_time,
@@ -40,3 +42,9 @@ def test_genres_help_the_machine_most_on_rare_films_and_the_network_loses(seed):
     assert 0 < gain.mean() < gain[page["known"] < 5].mean()
     network = np.mean((page["predicted"] - test["rating"]) ** 2)
     assert network > squared.mean().max()
+
+    counts = page["train"]["item"].value_counts().reindex(page["films"].index, fill_value=0)
+    fame = pd.get_dummies(pd.cut(counts, [-1, 4, 19, 79, np.inf], labels=False), dtype=int)
+    by_fame, is_unrated = FactorizationRecommender(fame, random_state=seed), page["known"] == 0
+    rmse = evaluate(by_fame.fit(page["train"]), test[is_unrated])["RMSE"]
+    assert rmse < squared["machine with genres"][is_unrated].mean() ** 0.5

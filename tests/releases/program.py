@@ -97,7 +97,7 @@ MODELS = {
         lambda model: model.predict(X[:5]),
     ),
     "Seq2Seq": speller(sequences.Seq2Seq(8, n_steps=100, **SEED)),
-    "WindowCounts": speller(sequences.WindowCounts()),
+    "JointCounts": speller(sequences.JointCounts()),
     "BM25": searcher(search.BM25()),
     "TfIdf": searcher(search.TfIdf()),
     "ContrastiveEncoder": searcher(search.ContrastiveEncoder(2, n_epochs=2, **SEED)),

@@ -10,12 +10,12 @@ from scipy.special import softmax
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
-from chapter_code.sequences import Seq2Seq, WindowCounts
+from chapter_code.sequences import JointCounts, Seq2Seq
 from chapter_code.sequences._network import attention, new_network, sequence_loss
 
 PAIRS = ["ab", "ba", "", "abb"], [["x", "y"], ["y", "x"], ["z"], []]
 each_model = pytest.mark.parametrize(
-    "model", [Seq2Seq(16, n_steps=150, random_state=0), WindowCounts()], ids=["network", "counts"]
+    "model", [Seq2Seq(16, n_steps=150, random_state=0), JointCounts()], ids=["network", "counts"]
 )
 
 
@@ -96,19 +96,6 @@ def test_it_clones_pickles_repeats_and_leaves_its_arguments(model):
     pairs = copy.deepcopy(PAIRS)
     first, second = clone(model).fit(*pairs), pickle.loads(pickle.dumps(clone(model).fit(*pairs)))
     assert first.predict(["bab"]) == second.predict(["bab"]) and pairs == PAIRS
-
-
-def test_counts_learn_silent_letters_double_sounds_and_context():
-    def spoken(word):
-        return (
-            word.replace("ce", "Se").replace("c", "K").replace("x", "KS").replace("h", "").upper()
-        )
-
-    rng = np.random.default_rng(0)
-    words = ["".join(rng.choice(list("abcehxot"), 5)) for _ in range(1200)]
-    sounds = list(map(spoken, words))
-    assert WindowCounts(1).fit(words[200:], sounds[200:]).score(words[:200], sounds[:200]) > 0.9
-    assert WindowCounts(0).fit(words[200:], sounds[200:]).predict(["ce"]) == [["K", "E"]]
 
 
 @pytest.mark.slow

@@ -38,7 +38,7 @@ def ceiling(recall: pd.DataFrame) -> Figure:
 
 def ablation(ndcg: pd.DataFrame, title: str) -> Figure:
     """`ndcg` has a row for each query, and a column for each system. One is called BM25."""
-    figure, (left, right) = panels(title, 2, size=(8.8, 3.4), sharey=True)
+    figure, (left, right) = panels(title, 2, size=(8.8, 3.8), sharey=True)
     draw_intervals(left, ndcg, "NDCG@10, give or take two standard errors")
     draw_intervals(right, ndcg.sub(ndcg["BM25"], axis=0), "lead on BM25, for the same queries")
     right.axvline(0, color=GREY, linewidth=1)

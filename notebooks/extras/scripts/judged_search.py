@@ -15,6 +15,7 @@
 
 # %%
 import os
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -54,7 +55,8 @@ def ndcg(model, queries):
 systems = {"TF-IDF": TfIdf(), "BM25": BM25(), "LSA": ContrastiveEncoder(n_epochs=0)}
 systems["encoder"] = ContrastiveEncoder(random_state=0)
 results = pd.DataFrame({name: ndcg(m.fit(documents), queries) for name, m in systems.items()})
-grid = [BM25(k1, b).fit(documents) for k1 in (0.6, 1.2, 2, 4) for b in (0.5, 0.75, 1)]
+settings = product((0.6, 1.2, 2, 4), (0.5, 0.75, 1), (0.5, 1, 1.5))  # k1, b and idf_power
+grid = [BM25(*setting).fit(documents) for setting in settings]
 tried = pd.DataFrame([ndcg(model, queries) for model in grid]).reset_index(drop=True)
 
 # %%
@@ -82,7 +84,7 @@ lead = results.sub(results["BM25"], axis=0)
 pd.DataFrame({"NDCG@10": results.mean(), "lead": lead.mean(), "its error": lead.sem()}).round(3)
 
 # %% [markdown]
-# The order has changed. LSA came last in the chapter, and here it beats BM25, even a tuned one. A question about a *topic* is answered by
+# The order has changed. Plain LSA came last in the chapter, and here it beats BM25, even a tuned one. A question about a *topic* is answered by
 # abstracts that use related words, while the chapter's queries hung on rare names. Contrastive learning adds nothing to LSA, since 1,400
 # abstracts are too little text, and the reranker adds little or nothing to fusion.
 #
