@@ -411,7 +411,7 @@ for name, rival in rivals.items():
     print(f"{name:<16}", *(f"k = {k}: {accuracy(*rival, k=k):.2f}" for k in (5, 151)), sep="   ")
 
 # %% [markdown]
-# With the larger jury, over half of OASIS's lead is gone, and **one weight for each word does as well as the whole matrix.** If all
+# With the larger jury, half of OASIS's lead is gone, and **one weight for each word does at least as well as the whole matrix.** If all
 # that you want is the label, chapter 7's logistic regression is a better tool still.
 #
 # What the matrix adds is a weight for each *pair* of words. Here are the words that OASIS has tied most closely to three others.

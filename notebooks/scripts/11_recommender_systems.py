@@ -417,10 +417,8 @@ pd.DataFrame({f"{n} told": [newcomer_rmse(n)] for n in (1, 5, 20, 80)}, ["RMSE"]
 
 # %%
 titles = films["title"][(-per_film.sort_index()).sort_values(kind="stable").index]  # by fame
-by_likes, by_stars = (
-    EASE(max_items=3000).fit(ratings),
-    MatrixFactorization(random_state=0).fit(ratings),
-)
+by_likes = EASE(max_items=3000).fit(ratings)
+by_stars = MatrixFactorization(random_state=0).fit(ratings)
 horror = ["Scream (1996)", "Halloween (1978)", "Carrie (1976)", "The Ring (2002)", "Saw (2004)"]
 fan = dict.fromkeys(titles.index[titles.isin(horror)], 5)
 

@@ -719,8 +719,8 @@ def prepare_table(train, batch):
 
 
 # %% tags=["demo"]
-if ready("share_dropped", "prepare_numbers", "prepare_categories"):
-    print(f"dropping rows would lose {share_dropped(cars[NUMBERS].to_numpy()):.0%} of the cars")
+if ready("prepare_numbers", "prepare_categories"):
+    print(f"dropping rows would lose {cars[NUMBERS].isna().any(axis=1).mean():.0%} of the cars")
     table = prepare_table(cars, cars)
     print(f"{cars.shape[1]} columns became {table.shape[1]}, with {table.isna().sum().sum()} holes")
     print("alone as in a crowd:", np.allclose(prepare_table(cars, cars[3:4]), table[3:4]))

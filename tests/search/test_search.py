@@ -60,6 +60,23 @@ def test_bm25_agrees_with_bm25s(documents, query, k1, b):
     np.testing.assert_allclose(ours, peer.get_scores(query), rtol=1e-5)
 
 
+@pytest.mark.parametrize("power", [0, 0.5, 2])
+def test_bm25_raises_each_idf_to_the_power(power):
+    cats, bark = np.log(1 + 2.5 / 3.5) ** power, np.log(1 + 4.5 / 1.5) ** power
+    model = BM25(k1=0, idf_power=power).fit(list(PETS.values()))
+    np.testing.assert_allclose(dense(model, "cats bark", 5), [cats, bark, cats, 0, cats])
+
+
+@pytest.mark.parametrize("power", [0, 1, 3])
+def test_lsa_that_keeps_every_dimension_orders_as_the_stressed_cosine_does(power):
+    texts = ["a b", "a c", "a a d", "a b c d", "b", "a b b"]
+    peer = TfidfVectorizer(analyzer=tokenize, sublinear_tf=True).fit(texts)
+    peer.idf_ = peer.idf_**power
+    expected = peer.transform(texts) @ peer.transform(["a d"]).T
+    model = ContrastiveEncoder(dim=4, n_epochs=0, idf_power=power).fit(texts)
+    np.testing.assert_allclose(dense(model, "a d", 6), expected.toarray()[:, 0], atol=1e-6)
+
+
 def test_tf_idf_agrees_with_scikit_learn():
     texts, peer = list(PETS.values()), TfidfVectorizer(analyzer=tokenize, sublinear_tf=True)
     expected = peer.fit_transform(texts) @ peer.transform(["cats cats bark"]).T
@@ -128,6 +145,8 @@ def test_bad_documents_are_refused(model, documents, words):
     [
         BM25(k1=-1),
         BM25(b=2),
+        BM25(idf_power=-1),
+        ContrastiveEncoder(idf_power=11),
         ContrastiveEncoder(dim=0),
         ContrastiveEncoder(temperature=1e-4),
         SearchEngine("best"),
