@@ -192,7 +192,7 @@ results.insert(2, "BM25, rare words stressed", ndcg(stressed(bm25, (1.5, 2)), *t
 results.mean().to_frame("NDCG@10").round(2)
 
 # %% [markdown]
-# One setting gives LSA nearly all that the encoder gained. To its credit, the encoder got there without a single judged query.
+# One setting gives LSA most of what the encoder gained. To its credit, the encoder got there without a single judged query.
 # Both trail BM25, but a weaker system can still be of use, if it is right about different queries.
 
 # %%
