@@ -61,7 +61,8 @@ for word in ("phone", "knight", "box", "cent", "cat"):
 # So let each letter write none, one or two sounds. Guess an alignment, count what each letter wrote, find each
 # word's most probable alignment under those counts, and repeat. (This is **expectation maximization**, and
 # k-means was another case of it.) Now *box* is three units: *b*/`B`, *o*/`AA` and *x*/`K S`. Give those to chapter 7's
-# n-gram model, with Kneser–Ney smoothing, and we have a **joint-sequence model**. To pronounce a word, it searches for
+# n-gram model, and we have a **joint-sequence model**. Its **Kneser–Ney** smoothing falls back on how many different
+# contexts a unit has followed, and not on its count. To pronounce a word, it searches for
 # the most probable units that spell it. We choose $n$ on validation words.
 
 # %%

@@ -11,6 +11,7 @@
 # | **Agent** | A learner that acts. In each *state* it picks an *action*, and gets a *reward* | [5](05_reinforcement_learning.ipynb) |
 # | **Aleatoric uncertainty** | Doubt that more examples cannot remove, because the same features go with different labels | [1](01_supervised_learning.ipynb) |
 # | **Alignment** | Which tokens of a source gave which tokens of its target | [14](14_sequence_to_sequence.ipynb) |
+# | **Alternating least squares** | Fitting two sets of factors in turn, each by least squares while the other is held still | [12](12_factorization_machines_and_autoencoders.ipynb) |
 # | **Anomaly detection** | Flagging the examples to which a model gives a low density | [4](04_unsupervised_learning.ipynb) |
 # | **Attention** | A weighted mean of *values*, by a softmax over the similarities of a *query* to their *keys* | [14](14_sequence_to_sequence.ipynb) |
 # | **Autoencoder** | A network that rebuilds its input from a narrow middle layer. A *variational* one (VAE) treats that layer as latent factors; a *denoising* one gets a damaged input | [4](04_unsupervised_learning.ipynb), [12](12_factorization_machines_and_autoencoders.ipynb) |
@@ -63,6 +64,7 @@
 # | **Episode** | One attempt at a task. Its *return* is the sum of its discounted rewards | [5](05_reinforcement_learning.ipynb) |
 # | **Epistemic uncertainty** | Doubt that comes from having seen too few examples | [1](01_supervised_learning.ipynb) |
 # | **Epoch** | One pass over the training data | [11](11_recommender_systems.ipynb) |
+# | **Expectation maximization** | Guessing what is hidden from the model, fitting the model to the guess, and repeating | [14](14_sequence_to_sequence.ipynb) |
 # | **Exploration** | Trying actions that do not look best. An *ε-greedy* agent does so at random | [5](05_reinforcement_learning.ipynb) |
 # | **Exposure bias** | Having trained only on true pasts, and then meeting one's own mistakes | [14](14_sequence_to_sequence.ipynb) |
 # | **Factor analysis** | Latent factors, with a noise variance for each feature. *Probabilistic PCA* has one for all | [4](04_unsupervised_learning.ipynb) |
@@ -90,8 +92,10 @@
 # | **Inductive bias** | What a model assumes about the inputs that it has not seen | [3](03_regression_and_overfitting.ipynb) |
 # | **Interaction** | The effect of one feature depending on another. A *main effect* does not | [6](06_preparing_tables.ipynb), [12](12_factorization_machines_and_autoencoders.ipynb) |
 # | **Inverted index** | For each word, the list of the documents that hold it: its *postings* | [15](15_search_engine.ipynb) |
+# | **Joint-sequence model** | An n-gram model whose tokens each pair a piece of the source with the piece of the target that it wrote | [14](14_sequence_to_sequence.ipynb) |
 # | **k-means** | Clustering that moves k centres until each is the mean of the rows nearest to it | [4](04_unsupervised_learning.ipynb) |
 # | **k-NN** | Predicting by a vote of the k nearest training examples | [8](08_metric_learning.ipynb) |
+# | **Kneser–Ney smoothing** | Smoothing that falls back on how many different contexts a token has followed, and not on its count | [14](14_sequence_to_sequence.ipynb) |
 # | **Kullback–Leibler divergence** | How far one distribution is from another | [4](04_unsupervised_learning.ipynb) |
 # | **L2 regularization** | A penalty on the sum of the squared weights. Also called weight decay | [2](02_softmax_and_nll.ipynb) |
 # | **Label** | The right answer for an example | [1](01_supervised_learning.ipynb) |
@@ -161,6 +165,7 @@
 # | **Sample efficiency** | How few examples, or labels, a method needs | [4](04_unsupervised_learning.ipynb) |
 # | **Self-supervision** | Making labels out of the data itself, by hiding a part and predicting it | [4](04_unsupervised_learning.ipynb), [13](13_word_embeddings.ipynb) |
 # | **Sequence to sequence** | Predicting one sequence of tokens from another | [7](07_preparing_text.ipynb), [14](14_sequence_to_sequence.ipynb) |
+# | **Shrinkage** | Pulling an estimate that rests on few examples towards a common value | [11](11_recommender_systems.ipynb) |
 # | **Siamese network** | One network that is applied to both members of a pair | [10](10_learning_to_rank.ipynb) |
 # | **Sigmoid** | The S-shaped function that turns one logit into a probability | [2](02_softmax_and_nll.ipynb) |
 # | **Skip-gram** | Learning word vectors by predicting the words near each word | [13](13_word_embeddings.ipynb) |
@@ -171,6 +176,7 @@
 # | **Standard error** | The standard deviation of a mean, from one sample to the next | [10](10_learning_to_rank.ipynb) |
 # | **Standardize** | To shift and scale a feature so that its mean is 0 and its standard deviation is 1 | [1](01_supervised_learning.ipynb), [3](03_regression_and_overfitting.ipynb) |
 # | **Stochastic gradient descent** | Gradient descent that looks at one example, or a few, for each step | [3](03_regression_and_overfitting.ipynb), [11](11_recommender_systems.ipynb) |
+# | **Stop words** | Very common words, dropped because they say little about the topic | [7](07_preparing_text.ipynb) |
 # | **Supervised learning** | Learning from examples that come with labels. *Unsupervised* learning has none | [1](01_supervised_learning.ipynb), [4](04_unsupervised_learning.ipynb) |
 # | **SVD** | Singular value decomposition: a matrix as a sum of patterns of rank 1, the strongest first | [11](11_recommender_systems.ipynb) |
 # | **Teacher forcing** | Giving a decoder the true earlier tokens during training | [14](14_sequence_to_sequence.ipynb) |
@@ -182,6 +188,7 @@
 # | **Transformer** | Layers of attention, in which a sequence also attends to itself | [14](14_sequence_to_sequence.ipynb) |
 # | **Triplet loss** | A hinge that wants an example nearer to a like one than to an unlike one, by a margin | [8](08_metric_learning.ipynb), [9](09_online_metric_learning.ipynb) |
 # | **Value iteration** | Solving Bellman's equation by applying it again and again | [5](05_reinforcement_learning.ipynb) |
+# | **Vocabulary mismatch** | A query and a relevant document that say the same thing in different words | [15](15_search_engine.ipynb) |
 # | **Whitening** | A linear map after which features have the variance 1, and no correlation | [8](08_metric_learning.ipynb), [9](09_online_metric_learning.ipynb) |
 # | **word2vec** | The program that brought in skip-gram and negative sampling | [13](13_word_embeddings.ipynb) |
 #
