@@ -13,7 +13,7 @@
 #
 # You need the softmax and cross-entropy of [chapter 2](02_softmax_and_nll.ipynb), the tokens and
 # TF-IDF of [chapter 7](07_preparing_text.ipynb), and the cosine of
-# [chapter 8](08_metric_learning.ipynb), which is 1 for two vectors that point the same way. Running this chapter takes about a minute, most of it
+# [chapter 8](08_metric_learning.ipynb), which is 1 for two vectors that point the same way. Running this chapter takes a minute or two, most of it
 # in one cell.
 #
 # <span class="with-kernel">*Opened alone, as in Colab? Upload the book's wheel, and first run
@@ -108,7 +108,7 @@ small = SkipGram(8, window=1, objective="softmax", subsample=0, n_epochs=60, ran
 words = "cat dog sat lay mat log girl boy books news".split()
 show(
     draw.toy_cosines(small.fit(toy * 10).vectors_, words),
-    alt="Five pairs, such as cat and dog, have a cosine near 1 within each pair.",
+    alt="Three pairs, such as cat and dog, and one group of four have cosines near 1.",
     digits=2,
 )
 
@@ -231,7 +231,7 @@ neighbours(vectors, ["awful", "guitar", "zombie", "spielberg", "good"])
 
 # %% [markdown]
 # It has found synonyms, instruments and directors. The hierarchical softmax gets the common words right
-# in a single pass, though a rare one such as *guitar* needs more.
+# in a single pass, though not a rare one such as *guitar*.
 
 # %%
 by_tree = SkipGram(dim=64, objective="hierarchical", n_epochs=1, random_state=0).fit(reviews)
@@ -284,8 +284,9 @@ for question in (
     print(f"{a} is to {b} as {c} is to", vectors.analogy(a, b, c, n=1)[0][0])
 
 # %% [markdown]
-# Grammar and film talk work well, but our one capital city fails. Published vectors have read a thousand
-# times as much, on every subject. Try your own questions, and expect misses.
+# The first four come out right, and our one capital city fails. Do not judge by a chosen few: with another
+# seed, even *queen* can slip from first place. Published vectors have read a thousand
+# times as much, on every subject. Try your own questions, and expect misses, in grammar too.
 
 # %%
 draw.word_box(vectors, start="he his she")
@@ -332,7 +333,7 @@ curves = {
 }
 show(
     draw.scarce_labels(pd.DataFrame(curves)),
-    alt="With few labels, embeddings and a small LSA lead. With thousands, TF-IDF passes them.",
+    alt="With few labels, embeddings and a small LSA lead. By 6,000, TF-IDF passes them.",
     digits=2,
 )
 pd.DataFrame(curves).T.round(2)

@@ -776,16 +776,18 @@ if ready("counts_after", "positive_pmi", "refit_contexts"):
     W = M @ U
     print(f"twins found by whole rows of M: {twins_found(M):.2f}; by your vectors: {found[-1]:.2f}")
 
-    figure, axes = panels("In a few rounds, 40 numbers beat a whole row of counts")
+    figure, axes = panels("In a few rounds, 40 numbers do nearly as well as a whole row")
     axes.plot(found, marker="o", label="your vectors")
     axes.axhline(twins_found(after + after.T), color="grey", linestyle="--", label="raw counts")
+    axes.axhline(twins_found(np.log1p(after + after.T)), color="grey", label="log(1 + counts)")
     axes.set(xlabel="round", ylabel="share of twins found")
     axes.legend(loc="lower right")
-    show(figure, alt="From the second round on, the vectors beat the raw counts.", digits=2)
+    show(figure, alt="The vectors soon pass raw counts, and end a little below log counts.", digits=2)
 
 # %% [markdown]
-# The gain over raw counts comes from the PMI. The thin matrices keep most of it, in 40 numbers a
-# word. Here is what they have learned about real words, with the twins left out. Put in words of
+# The gain over raw counts comes from taming the large ones, and a plain logarithm does that as well as
+# the PMI. The thin matrices keep most of the gain, in 40 numbers a word and not 1,900.
+# Here is what they have learned about real words, with the twins left out. Put in words of
 # your own.
 
 # %% tags=["demo"]
