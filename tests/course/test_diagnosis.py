@@ -56,7 +56,7 @@ def said(key, answer):
         (lambda X: X @ X.T, lambda X: X @ X.T + np.eye(len(X)), "Only the diagonal"),
         (lambda X: X.ravel(), lambda X: [*X.flat[:-1], 7], "Only the last entry"),
         (lambda X: (2 * X).clip(0), lambda X: 2 * X, "should be 0"),
-        (lambda X: X.ravel(), lambda X: X.cumsum(), "hands on to the next"),
+        (lambda X: X.ravel(), lambda X: X.cumsum(), "first entry is always right"),
         (lambda X: [str(X[0, 0])], lambda X: list(map(str, X[0])), "should have been left out"),
         (lambda X: {"a": X.ravel()}, lambda X: {"a": X.ravel() + X.sum()}, "In item 'a': yours is"),
     ],
@@ -100,6 +100,12 @@ CODE = [
         "all cases but 1 pass",
     ),
     (lambda X: X @ X, vectors, "s = X + X\nreturn np.cos(X[0]) * 7", "never uses `s`"),
+    (
+        lambda X: X.sum() * X.std() * X.max(),
+        vectors,
+        "a, b, c = X.sum(), X.std(), X.max()\nreturn np.prod([a, b])",
+        "`c` is missing",
+    ),
 ]
 
 
@@ -201,6 +207,34 @@ def test_a_class_as_the_answer():
     assert ": right" in said(key, made(CLASS))
     assert said(key, made(cut_out_answer(CLASS))) == "f: not attempted"
     assert "it.add(2)" in said(key, made(CLASS.replace("append(x)", "insert(0, x)")))
+
+
+def test_a_slip_in_a_method_is_named(tmp_path):
+    def made(source, name):
+        (tmp_path / name).write_text(source, encoding="utf-8")
+        return runpy.run_path(str(tmp_path / name))["Total"]
+
+    script = [(1,), ("add", 0), ("add", 2), ("seen",)]
+    key = key_of(made(CLASS, "right.py"), lambda rng: [script])
+    wrong = CLASS.replace("self.seen.append(x)", "if x:\n            self.seen.append(x)")
+    reply = said(key, made(wrong, "wrong.py"))
+    assert "Line 3 of `add`, at `if x:`: 0 counts as false" in reply and "it.seen yours" in reply
+
+
+def test_no_edit_hands_an_infinity_to_least_squares(tmp_path):
+    """LAPACK may never come back from one."""
+    source = """import numpy as np
+def lstsq(A, b, given=[]):
+    given.append(bool(np.isinf(A).any()))
+    return np.linalg.lstsq(np.nan_to_num(A, posinf=1, neginf=1), b)
+def f(X):
+    return lstsq(X[:, None] / (X[0] + 9), X)[0]
+"""
+    (tmp_path / "answer.py").write_text(source, encoding="utf-8")
+    answer = runpy.run_path(str(tmp_path / "answer.py"))["f"]
+    said(key_of(lambda X: np.sin(X[:1]), vectors), answer)
+    (was_infinite,) = answer.__globals__["lstsq"].__defaults__
+    assert len(was_infinite) > 100 and not any(was_infinite)
 
 
 @settings(max_examples=8)

@@ -11,6 +11,8 @@ from ._compare import as_numbers, has_nan
 from ._key import Key, agrees, arguments_of, passes, tolerance_of
 from ._patterns import Outcome, pattern_in
 from ._repair import find_slip, unused_parameters, unused_variables
+from ._scripts import scripted
+from ._slips import CLASSIC, LAST
 from ._values import decode, reading_length
 
 SECONDS_AN_EDIT = 0.25
@@ -19,14 +21,17 @@ TRAITS: dict[str, Callable[[np.ndarray], Any]] = {
     "holds a nan": lambda a: np.isnan(a).any(),
     "is all zeros": lambda a: a.size > 0 and not a.any(),
     "holds a very large number": lambda a: (np.abs(a) >= 500).any(),
+    "is not 0": lambda a: a.ndim == 0 and a != 0,
+    "is not 1": lambda a: a.ndim == 0 and a != 1,
+    "holds a tie": lambda a: a.ndim == 1 and len(np.unique(a)) < len(a),
 }
 
 
 def advise(key: Key, attempts: list[Attempt], answer: Any = None) -> str:
     """Without the `answer` itself, which may be in another process, only its results speak."""
     failed = [i for i, case in enumerate(key["cases"]) if not passes(attempts[i], key, case)]
-    if known := _known_mistake(key, attempts, failed):
-        return known
+    if known := _known_mistake(key, attempts, failed):  # another slip may give the same results
+        return f"{known} {_from_code(key, answer, failed, CLASSIC)}".strip()
     if key["parameters"] is None:  # a pattern in one value would give the right one away
         return ""
     outcomes, tolerance = _outcomes(key, attempts), tolerance_of(key)
@@ -71,7 +76,9 @@ def _outcomes(key: Key, attempts: list[Attempt]) -> list[Outcome]:
     return outcomes if is_most and not key.get("class") else []
 
 
-def _from_code(key: Key, answer: Any, failed: list[int]) -> str:
+def _from_code(key: Key, answer: Any, failed: list[int], up_to: int = LAST) -> str:
+    if key["parameters"] is None:
+        return ""
     cases = key["cases"]
     longest = max((cases[i] for i in failed), key=lambda c: reading_length(decode(c["arguments"])))
 
@@ -79,15 +86,20 @@ def _from_code(key: Key, answer: Any, failed: list[int]) -> str:
         """How many cases still fail, or None if the edit mends too few to be trusted."""
 
         def is_right(case: dict[str, Any], may_change: bool = False) -> bool:
-            tried = attempt(edited, case["arguments"], SECONDS_AN_EDIT, 1, may_change)
+            called = scripted(edited) if key.get("class") else edited
+            tried = attempt(called, case["arguments"], SECONDS_AN_EDIT, 1, may_change)
             return passes(tried, key, case)
 
         if not is_right(longest, may_change=True):  # a quick test, which few edits pass
             return None
-        left = [i for i, case in enumerate(cases) if not is_right(case)]
-        return len(left) if set(left) <= set(failed) and 4 * len(left) <= len(failed) else None
+        left = 0
+        for i in failed:
+            left += not is_right(cases[i])
+            if 4 * left > len(failed):
+                return None
+        return left if all(is_right(c) for i, c in enumerate(cases) if i not in failed) else None
 
-    return find_slip(answer, arguments_of(key, longest), n_left)
+    return find_slip(answer, arguments_of(key, longest), n_left, up_to)
 
 
 def _shared_by_failures(key: Key, failed: list[int]) -> str:

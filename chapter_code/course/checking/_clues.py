@@ -120,7 +120,7 @@ def _in_places(arrays: list[Any]) -> str:
                 is_table = all(b.ndim == 2 for _, b in arrays)
                 return sentence.replace("entry", "row") if is_table else sentence
     if len(wrong) > 2 and all(marks.any() and not marks[0].any() for marks in wrong):
-        return "The first entry is always right. Look at what one round hands on to the next."
+        return "The first entry is always right, so look at how the later ones are made."
     return ""
 
 

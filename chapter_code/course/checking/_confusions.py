@@ -53,6 +53,7 @@ WHY = {
     ("*", "@"): "`*` multiplies entry by entry, and this needs the product `@`",
     ("@", "*"): "`@` adds the products up, and this needs them entry by entry",
 }
+ZERO_IS_FALSE = "0 counts as false, just as None does; `is not None` tells them apart"
 MISSING = {  # a step that was left out
     "-IT": "it has the wrong sign",
     "IT.T": "it needs to be transposed",
@@ -61,7 +62,7 @@ MISSING = {  # a step that was left out
     "IT[1:]": "it should leave out the first entry",
     "IT[:-1]": "it should leave out the last entry",
     "IT.copy()": "this is the array itself, or a view that changes with it, and no copy",
-    "np.array(IT, dtype=float)": "this should be a new array of floats; integers drop fractions",
+    "np.array(IT, dtype=float)": "this should be a new array of floats, not integers or booleans",
     "~IT": "the mask is the wrong way round",
     "1 - IT": "this should be one minus that",
     "IT + 1": "it is 1 too low",
@@ -92,7 +93,7 @@ MISSING = {  # a step that was left out
     "2 ** IT - 1": "this should be 2 to that power, less 1",
     "1 / (1 + np.exp(-IT))": "a sigmoid is missing",
     "(IT + IT.T) / 2": "it should be made symmetric",
-    "IT - np.diag(np.diag(IT))": "its diagonal should be 0",
+    "IT - np.diag(np.diagonal(IT))": "its diagonal should be 0",
     "IT - np.mean(IT, axis=0)": "it should be centred, by taking off the mean",
     "IT[~np.isnan(IT)]": "its gaps should be left out",
     "IT > 0": "only whether it is above 0 should count",

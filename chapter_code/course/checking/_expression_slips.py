@@ -6,8 +6,18 @@ from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from ._confusions import CONFUSED, MEANT, MISSING, OPERATOR, SIGNS, TAKE_AN_AXIS, WHY, WITH
-from ._slips import CLASSIC, LIKELY, POSSIBLE, REMOTE, Slip, around, changed, filled, name_of
+from ._confusions import (
+    CONFUSED,
+    MEANT,
+    MISSING,
+    OPERATOR,
+    SIGNS,
+    TAKE_AN_AXIS,
+    WHY,
+    WITH,
+    ZERO_IS_FALSE,
+)
+from ._slips import CLASSIC, LAST, LIKELY, POSSIBLE, REMOTE, Slip, around, changed, filled, name_of
 
 TIES_REVERSED = "taking the largest first also turns the ties round; sort by minus the score"
 
@@ -63,9 +73,14 @@ def wider_slips(node: Any, names: list[str], parts: list[Any]) -> Iterator[Slip]
         return
     for other in [*([] if isinstance(node, ast.Name) else map(filled, names)), *parts]:
         yield Slip(REMOTE, f"this should be `{ast.unparse(other)}`", node, _always(other))
+    present = {getattr(part, "id", None) for part in ast.walk(node)}
     for name in [] if isinstance(node, ast.Constant) else names:
         for template, what in WITH.items():
-            yield Slip(REMOTE, what.format(name), node, around(template.replace("THAT", name)))
+            edit = around(template.replace("THAT", name))
+            if name not in present or "been left out" not in what:
+                yield Slip(REMOTE, what.format(name), node, edit)
+            elif not isinstance(node, ast.Name):  # `a - a` would only blot it out
+                yield Slip(LAST, f"this needs `{name}` once more", node, edit)
 
 
 def _left_out(parameters: dict[str, Any]) -> Iterator[tuple[str, str]]:
@@ -153,6 +168,8 @@ def _in_arithmetic(node: ast.BinOp) -> Iterator[Slip]:
     sign = SIGNS.get(type(node.op), "")
     for meant in MEANT.get(sign, "").split():
         what = WHY.get((sign, meant), f"this needs `{meant}`, and not `{sign}`")
+        if ast.unparse(node).count(f" {sign} ") > 1:
+            what += f", before `{ast.unparse(node.right)}`" * ((sign, meant) not in WHY)
         rank = CLASSIC if (sign, meant) in WHY else LIKELY
         yield Slip(rank, what, node, partial(changed, op=OPERATOR[meant]()))
     if sign in ("@", "*"):
@@ -188,6 +205,8 @@ def _in_condition(node: Any) -> Iterator[Slip]:
         what = f"`{sign}` does not work entry by entry; `&` and `|` do"
         template = "A & B" if sign == "and" else "A | B"
         yield Slip(CLASSIC, what, node, lambda n: filled(template, A=n.values[0], B=n.values[1]))
+        given = [filled("IT is not None", IT=part) for part in node.values]
+        yield Slip(CLASSIC, ZERO_IS_FALSE, node, partial(changed, values=given))
         for n, part in enumerate(node.values):
             rest = changed(node, values=[*node.values[:n], *node.values[n + 1 :]])
             what = f"the condition `{ast.unparse(part)}` does not belong here"
@@ -238,6 +257,9 @@ def _in_slice(node: ast.Slice) -> Iterator[Slip]:
 
 def _in_items(node: Any, names: list[str]) -> Iterator[Slip]:
     """A list or a tuple that is written out, or unpacked."""
+    for name in names if isinstance(node.ctx, ast.Load) else []:
+        longer = partial(changed, elts=[*node.elts, filled(name)])
+        yield Slip(POSSIBLE, f"`{name}` is missing from these", node, longer)
     for place, item in enumerate(node.elts):
         before, after = node.elts[:place], node.elts[place + 1 :]
         if after:

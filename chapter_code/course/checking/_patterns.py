@@ -1,5 +1,6 @@
 """Telling from its results what an answer did. A pattern counts only if it fits every case."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import permutations
@@ -57,7 +58,7 @@ def pattern_in(outcomes: list[Outcome], tolerance: Tolerance) -> str:
     """A sentence on how the results relate to the expected ones, or nothing."""
     if not outcomes:
         return ""
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
         if all(isinstance(o.expected, tuple) for o in outcomes):
             return _in_items(outcomes, tolerance)
         if not _is_telling(outcomes, tolerance):

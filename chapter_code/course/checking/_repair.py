@@ -12,13 +12,15 @@ import textwrap
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
+from heapq import merge
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ._expression_slips import slips_in, wider_slips
-from ._slips import NUMPY, POSSIBLE, Slip, changed
+from ._slips import LAST, NUMPY, POSSIBLE, Slip, changed
 from ._statement_slips import slips_in_block
 from ._values import is_table
 
@@ -27,36 +29,61 @@ LOAD = ast.Load()
 # Code that names one of these may have an effect outside itself, so no edit of it is run.
 OUTSIDE = {"open", "os", "sys", "shutil", "subprocess", "Path", "pathlib", "get_ipython", "exec"}
 WRITES = ("save", "to_csv", "to_excel", "to_pickle", "to_json", "tofile", "dump", "write", "unlink")
+DECOMPOSES = {"lstsq", "polyfit", "svd", "pinv", "matrix_rank", "eig", "eigvals", "eigh"}
 
 
-def find_slip(answer: Any, example: dict[str, Any], n_left: Callable[[Any], int | None]) -> str:
+def find_slip(
+    answer: Any, example: dict[str, Any], n_left: Callable[[Any], int | None], up_to: int = LAST
+) -> str:
     """A sentence on the slip, or nothing.
 
     `example` holds the arguments of one case. `n_left` counts the cases that an edit still fails,
-    or gives None if it is no good.
+    or gives None if it is no good. `up_to` is the least likely rank of slip to try.
     """
-    if (tree := _tree_of(answer)) is None or _reaches_outside(answer, set()):
+    functions = _functions_of(answer)
+    reached = set().union(*(_names_reached(function, set()) for function in functions))
+    if reached & OUTSIDE or any(name.startswith(WRITES) for name in reached):
         return ""
-    parents = {id(child): node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
-    example = dict(zip((a.arg for a in tree.args.args), example.values(), strict=False))
-    data = {
-        name: answer.__globals__[name]
-        for name in _names(tree)
-        if _is_data(answer.__globals__.get(name))
-    }
+    edits = merge(*(_edits(answer, f, example) for f in functions), key=lambda edit: edit.rank)
     end, nearly = time.process_time() + SECONDS, ""
-    with _silenced():
-        for slips in _candidates(tree, example):
-            if time.process_time() > end:
+    with _silenced(), _without_infinities() if reached & DECOMPOSES else nullcontext():
+        for edit in edits:
+            if edit.rank > up_to or time.process_time() > end:
                 break
-            namespace = answer.__globals__ | copy.deepcopy(data) | {NUMPY: np}
-            if not _define(tree, slips, parents, namespace):
-                continue
-            if (left := n_left(namespace[tree.name])) == 0:
-                return f"{_sentence(slips, parents)} With that mended, every case passes."
+            if (left := n_left(edit.answer)) == 0:
+                return f"{edit.sentence()} With that mended, every case passes."
             if left and not nearly:
-                nearly = f"{_sentence(slips, parents)} With that mended, all cases but {left} pass."
+                nearly = f"{edit.sentence()} With that mended, all cases but {left} pass."
     return nearly
+
+
+class Edit(NamedTuple):
+    rank: int
+    answer: Any  # with the slip undone
+    sentence: Callable[[], str]
+
+
+def _edits(answer: Any, function: Any, example: dict[str, Any]) -> Iterator[Edit]:
+    """Of one function, which is the answer itself or one of its methods."""
+    if (tree := _tree_of(function)) is None:
+        return
+    parents = {id(child): node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
+    is_method, parameters = function is not answer, [a.arg for a in tree.args.args]
+    values = [None] * len(parameters) if is_method else example.values()
+    known = function.__globals__
+    data = {name: known[name] for name in _names(tree) if _is_data(known.get(name))}
+    for slips in _candidates(tree, dict(zip(parameters, values, strict=False))):
+        namespace = known | copy.deepcopy(data) | {NUMPY: np}
+        if _define(tree, slips, parents, namespace):
+            new = namespace[tree.name]
+            new = type(answer.__name__, (answer,), {tree.name: new}) if is_method else new
+            where = f" of `{tree.name}`" * is_method
+            yield Edit(slips[0].rank, new, partial(_sentence, slips, parents, where))
+
+
+def _without_infinities() -> AbstractContextManager[Any]:
+    """Given an infinity, LAPACK can run for ever, and no interrupt can stop it."""
+    return np.errstate(divide="raise", over="raise")
 
 
 def unused_variables(answer: Any) -> list[str]:
@@ -90,13 +117,16 @@ def unused_parameters(answer: Any) -> list[str]:
 
 def names_used(answer: Any) -> set[str]:
     """The global names in a function, or in the methods of a class."""
-    if inspect.isclass(answer):
-        return set().union(*map(names_used, filter(inspect.isfunction, vars(answer).values())))
-    codes, names = [answer.__code__] if inspect.isfunction(answer) else [], set[str]()
+    codes, names = [function.__code__ for function in _functions_of(answer)], set[str]()
     while codes:
         names.update((code := codes.pop()).co_names)
         codes += filter(inspect.iscode, code.co_consts)
     return names
+
+
+def _functions_of(answer: Any) -> list[Any]:
+    parts = vars(answer).values() if inspect.isclass(answer) else [answer]
+    return [part for part in parts if inspect.isfunction(part)]
 
 
 def _tree_of(answer: Any) -> ast.FunctionDef | None:
@@ -118,15 +148,14 @@ def _is_data(value: Any) -> bool:
     return isinstance(value, np.ndarray | list | dict | set) or is_table(value)
 
 
-def _reaches_outside(function: Any, seen: set[str]) -> bool:
-    """It, or another of the learner's functions that it calls."""
+def _names_reached(function: Any, seen: set[str]) -> set[str]:
+    """Those in it, and in the learner's other functions that it calls."""
     names = names_used(function) - seen
-    if names & OUTSIDE or any(name.startswith(WRITES) for name in names):
-        return True
     seen |= names
-    called = (function.__globals__.get(name) for name in names)
-    own = (f for f in called if getattr(f, "__globals__", None) is function.__globals__)
-    return any(_reaches_outside(helper, seen) for helper in own)
+    for helper in map(function.__globals__.get, names):
+        if getattr(helper, "__globals__", None) is function.__globals__:
+            _names_reached(helper, seen)
+    return seen
 
 
 def _candidates(tree: ast.FunctionDef, example: dict[str, Any]) -> Iterator[list[Slip]]:
@@ -140,11 +169,13 @@ def _candidates(tree: ast.FunctionDef, example: dict[str, Any]) -> Iterator[list
         {ast.dump(n): n for n in calls if getattr(n, "ctx", LOAD).__class__ is ast.Load}.values()
     )
     slips: list[Slip] = []
+    for node in ast.walk(ast.Module(tree.body, [])):  # whole lines before their parts
+        if not isinstance(getattr(node, "ctx", LOAD), ast.Store):
+            slips += wider_slips(node, names, parts)
     for node in [tree, *nodes]:
         if isinstance(node, ast.expr):
             if not (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)):
                 slips += slips_in(node, names, example)
-                slips += wider_slips(node, names, parts)
         elif isinstance(node, ast.stmt):
             for field in ("body", "orelse"):
                 slips += slips_in_block(node, field) if hasattr(node, field) else []
@@ -201,9 +232,9 @@ def _define(tree: Any, slips: list[Slip], parents: dict[int, Any], namespace: An
     return True
 
 
-def _sentence(slips: list[Slip], parents: dict[int, Any]) -> str:
+def _sentence(slips: list[Slip], parents: dict[int, Any], method: str) -> str:
     node = slips[0].shown or slips[0].node
-    code, where = ast.unparse(node).splitlines()[0], f"Line {node.lineno}"
+    code, where = ast.unparse(node).splitlines()[0], f"Line {node.lineno}{method}"
     if isinstance(node, ast.Name | ast.Constant):  # it may stand there twice
         where += f", in `{ast.unparse(parents[id(node)]).splitlines()[0]}`"
     more = " The same slip is made again." * (len(slips) > 1)

@@ -23,11 +23,15 @@ def scripted(cls: Any) -> Callable[[Script], list[Any]]:
     return follow_script
 
 
-def spell_out(name: str, script: Script) -> list[str]:
-    """The script as lines of Python."""
+def spell_out(name: str, script: Script, cls: Any = None) -> list[str]:
+    """The script as lines of Python. Only `cls` can tell an attribute from a method."""
 
     def listed(arguments: Any) -> str:
         return ", ".join(describe(argument, 8) for argument in arguments)
 
-    calls = [f"it.{member}({listed(arguments)})" for member, *arguments in script[1:]]
+    def step(member: str, *arguments: Any) -> str:
+        is_call = arguments or cls is None or callable(getattr(cls, member, None))
+        return f"it.{member}({listed(arguments)})" if is_call else f"it.{member}"
+
+    calls = [step(*line) for line in script[1:]]
     return [f"{name}({listed(script[0])}), as `it`; then one result for each of", *calls]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 NUMPY = "numpy_"  # how an edit calls NumPy, whatever the learner has imported
-CLASSIC, LIKELY, POSSIBLE, REMOTE = range(4)  # the order in which slips are tried
+CLASSIC, LIKELY, POSSIBLE, REMOTE, LAST = range(5)  # the order in which slips are tried
 
 
 class Slip(NamedTuple):

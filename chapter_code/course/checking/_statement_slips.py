@@ -6,6 +6,7 @@ from functools import partial
 from itertools import permutations
 from typing import Any
 
+from ._confusions import ZERO_IS_FALSE
 from ._slips import CLASSIC, LIKELY, POSSIBLE, Slip, changed, filled
 
 LOOPS = (ast.For, ast.While)
@@ -128,5 +129,6 @@ def _of_one(it: Any) -> Iterator[tuple[int, str, Any]]:
     elif isinstance(it, ast.If):
         what = "the condition is the wrong way round"
         yield LIKELY, what, changed(it, test=filled("not IT", IT=it.test))
+        yield CLASSIC, ZERO_IS_FALSE, changed(it, test=filled("IT is not None", IT=it.test))
         what = "`if` does this once, and it is needed for as long as the condition holds"
         yield POSSIBLE, what, ast.While(it.test, it.body, [])

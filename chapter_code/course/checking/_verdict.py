@@ -116,7 +116,7 @@ def verdict_on(name: str, key: Key, attempts: list[Attempt], answer: Any = None)
         details: tuple[str, ...] = ("It fails only on the instructor's hidden cases.", advice)
         return Verdict(name, NOT_YET, tally, tuple(filter(None, details)), None, share, remark)
     shown = min(visible, key=lambda i: reading_length(decode(cases[i]["arguments"])))
-    details = _explain(name, key, cases[shown], attempts[shown], advice)
+    details = _explain(name, key, cases[shown], attempts[shown], advice, answer)
     is_function = key["parameters"] is not None and not key.get("class")
     arguments = tuple(decode(cases[shown]["arguments"])) if is_function else None
     return Verdict(name, NOT_YET, tally, details, arguments, share, remark)
@@ -174,7 +174,7 @@ def _timed_out(tried: Attempt) -> bool:
 
 
 def _explain(
-    name: str, key: Key, case: dict[str, Any], tried: Attempt, advice: str = ""
+    name: str, key: Key, case: dict[str, Any], tried: Attempt, advice: str, answer: Any
 ) -> tuple[str, ...]:
     """One failing case: the call, the two results, and what to make of them."""
     if is_sealed(case["expected"]):
@@ -186,7 +186,7 @@ def _explain(
 
     arguments = arguments_of(key, case)
     if key.get("class"):
-        lines = spell_out(name, arguments["script"])
+        lines = spell_out(name, arguments["script"], answer)
     else:
         lines = [f"{name}({', '.join(f'{p}={describe(v, 8)}' for p, v in arguments.items())})"]
     if tried.error is not None:
