@@ -412,7 +412,7 @@ for name, rival in rivals.items():
 
 # %% [markdown]
 # With the larger jury, half of OASIS's lead is gone, and **one weight for each word does at least as well as the whole matrix.** If all
-# that you want is the label, chapter 7's logistic regression is a better tool still.
+# that you want is the label, chapter 7's logistic regression does about as well, and needs no neighbours.
 #
 # What the matrix adds is a weight for each *pair* of words. Here are the words that OASIS has tied most closely to three others.
 

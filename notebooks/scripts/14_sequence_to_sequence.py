@@ -27,7 +27,7 @@ from chapter_code.data import load_pronunciations, read_pairs
 from chapter_code.display import show, show_source, slider
 from chapter_code.display.drawings import sequence_to_sequence as draw
 from chapter_code.foundations import softmax
-from chapter_code.sequences import Seq2Seq, JointCounts
+from chapter_code.sequences import JointCounts, Seq2Seq
 
 _ = threadpool_limits(1)  # on data this small, more threads only get in each other's way
 

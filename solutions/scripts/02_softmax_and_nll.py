@@ -205,7 +205,7 @@ check("smoothed_nll")
 # %% [markdown]
 # ## Exercise 4. Mend the bug
 #
-# Two models each give a logit for class 1. Their **ensemble** predicts the mean of their two
+# Two models, `first` and `second`, each give every example a logit for class 1. Their **ensemble** predicts the mean of their two
 # probabilities. This function should return its binary cross-entropy on each example, for labels of 0
 # and 1. Its author saw an overflow and made it go away. Now it says that two models that are wrong with
 # logits of 1000 are no worse than two that are wrong with 50. Mend it, so that it is right for any logits.
@@ -479,6 +479,12 @@ def _(W, X, y, smoothing):
 @exercise.mistake("Your biases' gradient is in the last row. It belongs in row 0.")
 def _(W, X, y, smoothing):
     return np.roll(smoothed_gradient(W, X, y, smoothing), -1, axis=0)
+
+
+@exercise.mistake("The share that you took from the true class must go to all the classes evenly.")
+def _(W, X, y, smoothing):
+    errors = softmax_of_allowed(W[0] + X @ W[1:], True) - (1 - smoothing) * np.eye(W.shape[1])[y]
+    return np.vstack([errors.mean(axis=0), X.T @ errors / len(X)])
 
 
 # %%

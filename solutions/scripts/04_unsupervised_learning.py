@@ -84,9 +84,9 @@ check("cluster_purity")
 # ## Exercise 2. Mend the bug
 #
 # To make new images we draw $\mathbf{z}$ from the prior, whose standard deviation is 1. That works only if
-# the $\mathbf{z}$ of real images spread about as far. So pick one of the N rows at random, and draw a
+# the $\mathbf{z}$ of real images spread about as far. Imagine picking one of the N rows at random, and drawing a
 # $\mathbf{z}$ from the encoder's guess at it. This function should return the standard deviation of each
-# factor of such a $\mathbf{z}$, from `mean` and `log_variance`, which are N × K. The test below
+# factor of such a $\mathbf{z}$, from `mean` and `log_variance`, which are N × K. The cell below
 # really draws, and disagrees. Mend the function, without drawing.
 #
 # <details><summary>Hint 1</summary>

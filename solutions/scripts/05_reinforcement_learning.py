@@ -143,6 +143,13 @@ def _(values, epsilon):
     return epsilon / 4 + (1 - epsilon) * action_chances(values, 0)
 
 
+@exercise.mistake("You explore only among the worse actions. The random draw is among all of them.")
+def _(values, epsilon):
+    best = values == values.max()
+    chances = np.where(best, (1 - epsilon) / best.sum(), epsilon / max(1, np.sum(~best)))
+    return chances if not best.all() else best / best.sum()
+
+
 # %%
 check("action_chances")
 
@@ -811,7 +818,7 @@ if ready("action_chances", "replay_steps", "policy_values", "counted_rules", "im
     first = next((n for n, step in enumerate(steps, 1) if step[2] == 1), len(steps))
     print(f"first at the goal after {first} steps; success in the end {curve[-1][1]:.2f}")
 
-    figure, axes = panels("Once the goal is found, a map spreads the news sooner")
+    figure, axes = panels("Once the goal is found, an agent that keeps its steps learns sooner")
     taken, yours, rivals = np.transpose(curve)
     axes.plot(taken, yours, label="your agent")
     axes.plot(taken, rivals, "--", label="Q-learning")
@@ -829,6 +836,7 @@ if ready("action_chances", "replay_steps", "policy_values", "counted_rules", "im
 
 # %% [markdown]
 # One visit to the goal was enough for your agent, while Q-learning had to carry the news back step by step.
+# The lead comes from reusing old steps: Q-learning that replays them all, newest first, is about as quick.
 # Your success can even pass the answer key's. Fifty episodes are few, and the best policy has the highest
 # *return*, for which it will take a small risk to arrive sooner.
 

@@ -17,7 +17,7 @@ from chapter_code.course import Exercise, Goal, check, ready
 hole = np.nan
 
 # %% [markdown]
-# ## Exercise 1. Warm-up: drop a column, and save rows
+# ## Exercise 1. Warm-up: complete rows, without one column
 #
 # Dropping every row with a hole is costly, and one column may be to blame. For each column of `X`, return
 # the number of complete rows that there would be *without that column*.
@@ -381,6 +381,13 @@ def _(x, other):
 def _(x, other):
     seen = ~np.isnan(x)
     return np.where(seen, x, np.polyval(np.polyfit(x[seen], other[seen], 1), other))
+
+
+@exercise.mistake("You inverted the line that predicts `other`. The best one for `x` differs.")
+def _(x, other):
+    seen = ~np.isnan(x)
+    slope, bias = np.polyfit(x[seen], other[seen], 1)
+    return np.where(seen, x, (other - bias) / slope)
 
 
 # %%

@@ -471,6 +471,12 @@ def _(counts, idf, query, k, b):
     return bm25_scores(counts, np.ones_like(idf), query, k, b)
 
 
+@exercise.mistake("A document's length counts every token, and not just the different words.")
+def _(counts, idf, query, k, b):
+    L, c = (counts > 0).sum(axis=1, keepdims=True), counts[:, query]
+    return c * (k + 1) / (c + k * (1 - b + b * L / L.mean())) @ idf[query]
+
+
 # %%
 check("bm25_scores")
 

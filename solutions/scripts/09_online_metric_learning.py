@@ -147,8 +147,8 @@ check("fading_accuracy")
 #
 # To map new rows we need $L$, where $A = L^\top L$, and factoring $A$ after every pair is slow. So let LEGO
 # learn $L$ itself. A step should stretch the mapped difference $L\mathbf{z}$ until its squared length
-# is `y_bar`, and leave every direction at right angles to it alone. This function is right only while
-# nothing needs to move: below, a squared distance of 5 should become 20.
+# is the target `y_bar`, and leave alone every direction at right angles to $L\mathbf{z}$. Below, a squared distance
+# of 5 should become 20, and does not. Find the bug, and mend it.
 #
 # <details><summary>Hint 1</summary>
 #
@@ -825,8 +825,9 @@ for name, M in {"Euclidean": np.eye(128), "learned": A}.items():
     print(f"class means, {name}: {np.mean(found == y_stream[700:]):.2f}")
 
 # %% [markdown] tags=["solution"]
-# A row that stands for many examples is a **prototype**. In a class's mean, the irrelevant digits blur into
-# much the same smudge for every class, so they nearly cancel from the comparison. That is most of the gain.
+# A row that stands for many examples is a **prototype**. A class's mean is a more typical digit than any one image.
+# And in it the irrelevant digits blur into much the same smudge for every class, so they nearly cancel from the
+# comparison. Together, these are most of the gain.
 # The matrix is then free to learn what parts each class from its nearest rival, which adds the rest.
 
 # %% [markdown]

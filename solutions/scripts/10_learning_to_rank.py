@@ -423,6 +423,11 @@ def _(grades, scores, k):
     return shown / dcg(np.sort(grades)[::-1], k) if grades.any() else 0.0
 
 
+@exercise.mistake("That is halfway between the best and worst orders of the ties. Count them all.")
+def _(grades, scores, k):
+    return np.mean([ndcg(grades[np.lexsort((way * grades, -scores))], k) for way in (1, -1)])
+
+
 # %%
 check("ndcg_with_ties")
 
@@ -785,7 +790,7 @@ print(f"lead on the validation users: {lead.mean():.3f} ± {2 * lead.sem():.3f}"
 # %% [markdown] tags=["solution"]
 # A feature that is the same for all of a user's films cannot change a linear ranker's order. In a product it
 # can: `history size` times `trend` lets the weight of the trend depend on the user. The squares let a
-# feature's effect bend. Trees find such **interactions** by themselves, and a linear model has to be
+# feature's effect bend. Here most of the gain comes from products of two of a film's own features. Trees find such **interactions** by themselves, and a linear model has to be
 # handed them.
 
 # %% [markdown]

@@ -638,7 +638,7 @@ def _(rng):
         yield some_ratings(rng, n_users, n_items) - 3, Q, penalty, n_rounds
 
 
-@exercise.mistake("Each round must start from the Q that the round before it found.")
+@exercise.mistake("That is the result of one round. Each must start from the Q of the one before.")
 def _(R, Q, penalty, n_rounds):
     return alternate_fits(R, Q, penalty, 1)
 

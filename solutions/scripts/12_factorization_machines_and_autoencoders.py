@@ -277,7 +277,7 @@ def _(x, V):
     return x @ V - x[:, None] * V
 
 
-@exercise.mistake("A feature's own part of the total is its vector times its value.")
+@exercise.mistake("The own part that you take out lacks a factor: the value is in it twice.")
 def _(x, V):
     return x[:, None] * (x @ V - V)
 

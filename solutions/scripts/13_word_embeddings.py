@@ -782,7 +782,7 @@ if ready("counts_after", "positive_pmi", "refit_contexts"):
     axes.axhline(twins_found(np.log1p(after + after.T)), color="grey", label="log(1 + counts)")
     axes.set(xlabel="round", ylabel="share of twins found")
     axes.legend(loc="lower right")
-    show(figure, alt="The vectors soon pass raw counts, and end a little below log counts.", digits=2)
+    show(figure, alt="The vectors soon pass raw counts, but end below log counts.", digits=2)
 
 # %% [markdown]
 # The gain over raw counts comes from taming the large ones, and a plain logarithm does that as well as

@@ -159,6 +159,12 @@ def _(cosines, sources, temperature):
     return span_loss(cosines[np.ix_(kept, kept)], sources[kept], temperature)
 
 
+@exercise.mistake("Other spans of the same document are no extra right answers. Leave them out.")
+def _(cosines, sources, temperature):
+    odds = np.exp(cosines / temperature)
+    return np.mean(np.log(odds.sum(axis=1) / (odds * (sources[:, None] == sources)).sum(axis=1)))
+
+
 # %%
 check("span_loss")
 

@@ -32,7 +32,7 @@ def test_on_the_learning_curve_pola_starts_behind_and_nobody_leaves_raw_pixels_f
 
 
 @each_seed
-def test_on_text_a_tuned_k_takes_much_of_the_lead_and_logistic_regression_wins(seed):
+def test_on_text_a_tuned_k_takes_much_of_the_lead_and_a_weight_a_word_is_enough(seed):
     change = {"= load_imdb()": f"= (part[{50 * seed} :] for part in load_imdb())"}
     page = Chapter("09").run("def split", "oasis = ", change=change)
     page.run("a weight a word")
@@ -51,4 +51,5 @@ def test_on_text_a_tuned_k_takes_much_of_the_lead_and_logistic_regression_wins(s
     (untuned, _), (tuned, best) = lead([5]), lead([51, 151, 301])
     assert untuned > 0.03 and tuned < untuned
     by_word = page["accuracy"](*page["rivals"]["a weight a word"], 151)
-    assert LogisticRegression(C=3).fit(X, y).score(X_test, y_test) > by_word > best - 0.01
+    logistic = LogisticRegression().fit(X, y).score(X_test, y_test)
+    assert min(logistic, by_word) > best - 0.01 and abs(logistic - by_word) < 0.02
