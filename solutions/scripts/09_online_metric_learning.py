@@ -675,7 +675,7 @@ class _(StreamLearner):
         return self.labels[np.linalg.norm(np.array(self.rows) - x, axis=1).argmin()]
 
 
-@exercise.mistake("Your A is never repaired. Count all the examples, not those in the memory.")
+@exercise.mistake("Your A is never repaired. Is the repair ever reached, and is its result kept?")
 class _(StreamLearner):
     def __init__(self, D, size, C, every):
         super().__init__(D, size, C, 99)

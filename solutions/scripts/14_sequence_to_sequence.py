@@ -409,6 +409,18 @@ def _(p, width):
     return beam[0][1]
 
 
+@exercise.mistake("You rank by the last token alone. A candidate's probability is that of all.")
+def _(p, width):
+    beam = [(1.0, [])]
+    for table in p:
+        grown = [pair for pair in beam if pair[1][-1:] == [0]]
+        for tokens in (tokens for _, tokens in beam if tokens[-1:] != [0]):
+            row = table[tokens[-1] if tokens else 0]
+            grown += [(chance, [*tokens, b]) for b, chance in enumerate(row)]
+        beam = sorted(grown, reverse=True)[:width]
+    return beam[0][1]
+
+
 @exercise.mistake("You added probabilities. Multiply them, or else add their logs.")
 def _(p, width):
     return beam_search(np.exp(p), width)

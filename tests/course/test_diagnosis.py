@@ -101,6 +101,37 @@ CODE = [
     ),
     (lambda X: X @ X, vectors, "s = X + X\nreturn np.cos(X[0]) * 7", "never uses `s`"),
     (
+        lambda X: [list(X[::2]), list(X[1::2])],
+        vectors,
+        "out = [[]] * 2\nfor i, x in enumerate(X):\n    out[i % 2].append(x)\nreturn out",
+        "very same object",
+    ),
+    (
+        lambda X: X.T @ X + 2 * np.eye(X.shape[1]),
+        tables,
+        "return X.T @ X + 2",
+        "only to the diagonal",
+    ),
+    (lambda X: np.sum(X * X), vectors, "return np.round(X @ X)", "rounds to whole numbers"),
+    (
+        lambda X: X - 0.3 * (X**2 - np.sin(X)),
+        vectors,
+        "step = 0.3\nreturn X - step * X**2 - np.sin(X)",
+        "`step` must reach the last term",
+    ),
+    (
+        lambda X: X[:2].sum(),
+        vectors,
+        "s, left = 0, 2\nfor x in X:\n    if left > 0:\n        s += x\nreturn s",
+        "never counted down",
+    ),
+    (
+        lambda X: X.sum(axis=1),
+        tables,
+        "s, out = 0, []\nfor row in X:\n    s += sum(row)\n    out += [s + 0]\nreturn out",
+        "at `s = 0`: this is done once",
+    ),
+    (
         lambda X: X.sum() * X.std() * X.max(),
         vectors,
         "a, b, c = X.sum(), X.std(), X.max()\nreturn np.prod([a, b])",
@@ -141,6 +172,23 @@ def test_code_that_writes_files_is_not_edited_and_run(tmp_path):
     body = f"with open({str(log)!r}, 'a') as file:\n    file.write('x')\nreturn X.max(axis=0)"
     said(key_of(lambda X: X.max(axis=1), tables), written(tmp_path, body))
     assert log.read_bytes() == b"xxx"
+
+
+def test_no_edit_changes_a_module(tmp_path):
+    before = np.sort, np.pi
+    body = "np.sort(X)\nif X[0] < np.pi:\n    X = X * 2\nreturn X"
+    assert "not yet" in said(key_of(lambda X: np.cosh(X), vectors), written(tmp_path, body))
+    assert (np.sort, np.pi) == before
+
+
+def test_the_notebooks_data_is_not_copied_for_a_variable_of_the_same_name(tmp_path):
+    class Dear(list):
+        def __deepcopy__(self, memo):
+            raise AssertionError("copied")
+
+    answer = written(tmp_path, "rows = [0]\nrows.append(X.max(axis=0))\nreturn rows[-1]")
+    answer.__globals__.update(X=Dear(), rows=(rows := Dear()))
+    assert "`axis`" in said(key_of(lambda X: X.max(axis=1), tables), answer) and not rows
 
 
 def test_a_large_array_shows_its_first_wrong_entry():

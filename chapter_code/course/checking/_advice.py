@@ -80,7 +80,8 @@ def _from_code(key: Key, answer: Any, failed: list[int], up_to: int = LAST) -> s
     if key["parameters"] is None:
         return ""
     cases = key["cases"]
-    longest = max((cases[i] for i in failed), key=lambda c: reading_length(decode(c["arguments"])))
+    failed = sorted(failed, key=lambda i: reading_length(decode(cases[i]["arguments"])))
+    typical = cases[failed[len(failed) // 2]]  # the shortest is often odd, and the longest slow
 
     def n_left(edited: Any) -> int | None:
         """How many cases still fail, or None if the edit mends too few to be trusted."""
@@ -90,7 +91,7 @@ def _from_code(key: Key, answer: Any, failed: list[int], up_to: int = LAST) -> s
             tried = attempt(called, case["arguments"], SECONDS_AN_EDIT, 1, may_change)
             return passes(tried, key, case)
 
-        if not is_right(longest, may_change=True):  # a quick test, which few edits pass
+        if not is_right(typical, may_change=True):  # a quick test, which few edits pass
             return None
         left = 0
         for i in failed:
@@ -99,7 +100,7 @@ def _from_code(key: Key, answer: Any, failed: list[int], up_to: int = LAST) -> s
                 return None
         return left if all(is_right(c) for i, c in enumerate(cases) if i not in failed) else None
 
-    return find_slip(answer, arguments_of(key, longest), n_left, up_to)
+    return find_slip(answer, arguments_of(key, typical), n_left, up_to)
 
 
 def _shared_by_failures(key: Key, failed: list[int]) -> str:

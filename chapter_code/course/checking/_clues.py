@@ -134,6 +134,8 @@ def _in_members(wrong: list[tuple[Any, Any]]) -> str:
         [[repr(getattr(item, "tolist", lambda item=item: item)()) for item in x] for x in pair]
         for pair in wrong
     ]
+    if not any(yours for yours, _ in items):
+        return "Yours is empty where it should not be. Is anything stored in it?"
     if len(items) > 1 and all(yours == right[:-1] for yours, right in items):
         return "The last item is lost. Does a loop stop too soon?"
     extra = [Counter(yours) - Counter(right) for yours, right in items]

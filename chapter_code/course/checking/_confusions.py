@@ -28,6 +28,9 @@ CONFUSED = [
         "repeat tile",
         "dot outer",
         "keys values",
+        "get setdefault",
+        "cumsum cumprod",
+        "isnan isfinite",
         "cumsum sum",
         "round floor ceil",
         "tril triu",
@@ -53,6 +56,11 @@ WHY = {
     ("*", "@"): "`*` multiplies entry by entry, and this needs the product `@`",
     ("@", "*"): "`@` adds the products up, and this needs them entry by entry",
 }
+IN_ARITHMETIC = [  # the sign that was typed, and what was meant with its two sides
+    ("+", "A + B * np.eye(len(A))", "this adds to every entry, and not only to the diagonal"),
+    ("*", "np.where(B, A, -np.inf)", "this masks with 0, which still counts; -inf does not"),
+    ("*", "np.where(B, A, 0)", "0 times nan or infinity is nan, so a product cannot mask those"),
+]
 ZERO_IS_FALSE = "0 counts as false, just as None does; `is not None` tells them apart"
 MISSING = {  # a step that was left out
     "-IT": "it has the wrong sign",
@@ -103,7 +111,6 @@ MISSING = {  # a step that was left out
     "IT / np.sum(IT, axis=-1, keepdims=True)": "it should be scaled to add up to 1",
 }
 WITH = {  # a step with another of the function's variables, called THAT, which was left out
-    **{f"IT {sign} THAT": "`{}` has been left out of this" for sign in "*/+-@"},
     "THAT @ IT": "this should first be multiplied by `{}`",
     "IT @ THAT.T": "this should first be mapped by `{}`",
     "IT * THAT[:, None]": "each row of this should be multiplied by its entry of `{}`",

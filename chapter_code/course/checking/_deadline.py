@@ -36,7 +36,7 @@ def deadline(seconds: float, wait: float = WAIT_SECONDS) -> Iterator[None]:
     if is_deaf:
         signal.signal(signal.SIGINT, signal.default_int_handler)
     if is_main:
-        threading.Thread(target=watch, daemon=True).start()
+        _thread.start_new_thread(watch, ())  # `Thread.start` waits, and a search has thousands
     try:
         try:
             yield

@@ -1,23 +1,35 @@
 """The slips that can be made inside one expression."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from operator import attrgetter
 from typing import Any
 
 from ._confusions import (
     CONFUSED,
+    IN_ARITHMETIC,
     MEANT,
     MISSING,
     OPERATOR,
     SIGNS,
     TAKE_AN_AXIS,
     WHY,
-    WITH,
     ZERO_IS_FALSE,
 )
-from ._slips import CLASSIC, LAST, LIKELY, POSSIBLE, REMOTE, Slip, around, changed, filled, name_of
+from ._slips import (
+    CLASSIC,
+    LIKELY,
+    POSSIBLE,
+    REMOTE,
+    Slip,
+    always,
+    around,
+    changed,
+    filled,
+    is_given,
+    name_of,
+)
 
 TIES_REVERSED = "taking the largest first also turns the ties round; sort by minus the score"
 
@@ -66,23 +78,6 @@ def slips_in(node: Any, names: list[str], parameters: dict[str, Any]) -> Iterato
             yield Slip(POSSIBLE, what, node, around(template))
 
 
-def wider_slips(node: Any, names: list[str], parts: list[Any]) -> Iterator[Slip]:
-    """The wrong one of the function's own expressions, or a variable that has been left out."""
-    is_value = isinstance(node, ast.Call | ast.BinOp | ast.Subscript | ast.Constant)
-    if not (is_value or getattr(node, "id", None) in names):
-        return
-    for other in [*([] if isinstance(node, ast.Name) else map(filled, names)), *parts]:
-        yield Slip(REMOTE, f"this should be `{ast.unparse(other)}`", node, _always(other))
-    present = {getattr(part, "id", None) for part in ast.walk(node)}
-    for name in [] if isinstance(node, ast.Constant) else names:
-        for template, what in WITH.items():
-            edit = around(template.replace("THAT", name))
-            if name not in present or "been left out" not in what:
-                yield Slip(REMOTE, what.format(name), node, edit)
-            elif not isinstance(node, ast.Name):  # `a - a` would only blot it out
-                yield Slip(LAST, f"this needs `{name}` once more", node, edit)
-
-
 def _left_out(parameters: dict[str, Any]) -> Iterator[tuple[str, str]]:
     for name, example in parameters.items():
         if isinstance(example, int | float):
@@ -110,14 +105,14 @@ def _in_call(node: ast.Call) -> Iterator[Slip]:
         what = f"`{name}` takes in too much; mind the brackets"
         for side in ("left", "right"):
             narrower = changed(node, args=[getattr(inner, side), *node.args[1:]])
-            yield Slip(LIKELY, what, node, _always(changed(inner, **{side: narrower})))
+            yield Slip(LIKELY, what, node, always(changed(inner, **{side: narrower})))
     if name == "len" and node.args:
         for template in ("np.shape(IT)[1]", "np.size(IT)"):
             what = "`len` counts the rows, and this needs another count"
-            yield Slip(LIKELY, what, node, _always(filled(template, IT=node.args[0])))
+            yield Slip(LIKELY, what, node, always(filled(template, IT=node.args[0])))
     what = f"`{name}` does not belong here"
     for place in range(len(node.args)):
-        yield Slip(LIKELY if len(node.args) == 1 else REMOTE, what, node, _always(node.args[place]))
+        yield Slip(LIKELY if len(node.args) == 1 else REMOTE, what, node, always(node.args[place]))
     if is_method and not of_numpy:
         yield Slip(LIKELY, what, node, lambda n: n.func.value)
     for place in range(len(node.args) - 1):
@@ -144,6 +139,9 @@ def _in_options(node: ast.Call) -> Iterator[Slip]:
         for ddof in (0, 1):
             what = "it divides by N where N - 1 is wanted, or the reverse (`ddof`)"
             yield Slip(CLASSIC, what, node, partial(_with_options, ddof=ddof))
+    if name == "round" and len(node.args) < 2 and not given:
+        what = "with no number of digits, it rounds to whole numbers"
+        yield Slip(CLASSIC, what, node, partial(changed, args=[*node.args, ast.Constant(9)]))
     if name in ("sorted", "sort"):
         what = "it sorts the wrong way round"
         yield Slip(LIKELY, what, node, partial(_with_options, reverse=True))
@@ -156,7 +154,7 @@ def _in_options(node: ast.Call) -> Iterator[Slip]:
         key = filled("lambda item: (-OF(item)[0], *OF(item)[1:])", OF=of)
         func = filled("min") if name == "max" else node.func
         upright = changed(node, func=func, keywords=[ast.keyword("key", key)])
-        yield Slip(CLASSIC, TIES_REVERSED, node, _always(upright))
+        yield Slip(CLASSIC, TIES_REVERSED, node, always(upright))
     for option in given:
         rest = [keyword for keyword in node.keywords if keyword.arg != option]
         yield Slip(
@@ -175,6 +173,16 @@ def _in_arithmetic(node: ast.BinOp) -> Iterator[Slip]:
     if sign in ("@", "*"):
         what = f"`{sign}` does not make an outer product of two vectors; `np.outer` does"
         yield Slip(CLASSIC, what, node, lambda n: filled("np.outer(A, B)", A=n.left, B=n.right))
+    if sign == "*" and isinstance(node.left, ast.List) and len(node.left.elts) == 1:
+        what = "`*` repeats the very same object, so that a change to one is a change to all"
+        apart = filled("[IT for _ in range(N)]", IT=node.left.elts[0], N=node.right)
+        yield Slip(CLASSIC, what, node, always(apart))
+    if sign == "@" and isinstance(first := node.left, ast.BinOp):
+        turned = changed(node, left=changed(first, left=node.right), right=first.left)
+        yield Slip(CLASSIC, "the first and last factors are swapped", node, always(turned))
+    for kind, template, what in IN_ARITHMETIC:
+        if sign == kind:
+            yield Slip(LIKELY, what, node, always(filled(template, A=node.left, B=node.right)))
     what = f"the two sides of `{sign}` are swapped"
     yield Slip(LIKELY, what, node, lambda n: changed(n, left=n.right, right=n.left))
     for extra, kept in (("right", "left"), ("left", "right")):
@@ -183,10 +191,10 @@ def _in_arithmetic(node: ast.BinOp) -> Iterator[Slip]:
     what = "the operations are done in the wrong order; mind the brackets"
     if isinstance(call := node.left, ast.Call) and call.args:  # f(a) ** 2 for f(a ** 2)
         inside = changed(node, left=call.args[0])
-        yield Slip(LIKELY, what, node, _always(changed(call, args=[inside, *call.args[1:]])))
+        yield Slip(LIKELY, what, node, always(changed(call, args=[inside, *call.args[1:]])))
     elif isinstance(call, ast.Call) and isinstance(call.func, ast.Attribute):
         method = changed(call.func, value=changed(node, left=call.func.value))
-        yield Slip(LIKELY, what, node, _always(changed(call, func=method)))
+        yield Slip(LIKELY, what, node, always(changed(call, func=method)))
     if isinstance(node.left, ast.BinOp):
         yield Slip(
             LIKELY, what, node, lambda n: changed(n.left, right=changed(n, left=n.left.right))
@@ -205,12 +213,12 @@ def _in_condition(node: Any) -> Iterator[Slip]:
         what = f"`{sign}` does not work entry by entry; `&` and `|` do"
         template = "A & B" if sign == "and" else "A | B"
         yield Slip(CLASSIC, what, node, lambda n: filled(template, A=n.values[0], B=n.values[1]))
-        given = [filled("IT is not None", IT=part) for part in node.values]
+        given = [*map(is_given, node.values)]
         yield Slip(CLASSIC, ZERO_IS_FALSE, node, partial(changed, values=given))
         for n, part in enumerate(node.values):
             rest = changed(node, values=[*node.values[:n], *node.values[n + 1 :]])
             what = f"the condition `{ast.unparse(part)}` does not belong here"
-            yield Slip(LIKELY, what, node, _always(rest if rest.values[1:] else rest.values[0]))
+            yield Slip(LIKELY, what, node, always(rest if rest.values[1:] else rest.values[0]))
         return
     for place, operator in enumerate(node.ops):
         sign = SIGNS.get(type(operator), "is")
@@ -221,7 +229,7 @@ def _in_condition(node: Any) -> Iterator[Slip]:
     what = "nan equals nothing, not even itself; `np.isnan` finds it"
     if any(word in ast.unparse(node.comparators[0]).lower() for word in ("nan", "hole", "none")):
         for template in ("np.isnan(IT)", "~np.isnan(IT)"):
-            yield Slip(CLASSIC, what, node, _always(filled(template, IT=node.left)))
+            yield Slip(CLASSIC, what, node, always(filled(template, IT=node.left)))
 
 
 def _in_index(node: ast.Subscript) -> Iterator[Slip]:
@@ -239,7 +247,7 @@ def _in_index(node: ast.Subscript) -> Iterator[Slip]:
         values = call.args[0] if call.args else getattr(call.func, "value", call)
         upright = filled('np.argsort(-np.asarray(IT), kind="stable")', IT=values)
         if ast.unparse(node.slice) == "::-1":
-            yield Slip(CLASSIC, TIES_REVERSED, node, _always(upright))
+            yield Slip(CLASSIC, TIES_REVERSED, node, always(upright))
 
 
 def _in_slice(node: ast.Slice) -> Iterator[Slip]:
@@ -281,10 +289,6 @@ def _in_comprehension(node: Any) -> Iterator[Slip]:
         loops = [changed(loop, ifs=[]) for loop in node.generators]
         what = "its `if` leaves out items that count"
         yield Slip(LIKELY, what, node, partial(changed, generators=loops))
-
-
-def _always(new: Any) -> Callable[[Any], Any]:
-    return lambda _: new
 
 
 def _renamed(call: Any, name: str, of_numpy: bool) -> Any:

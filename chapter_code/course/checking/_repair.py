@@ -19,10 +19,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._expression_slips import slips_in, wider_slips
+from ._expression_slips import slips_in
 from ._slips import LAST, NUMPY, POSSIBLE, Slip, changed
 from ._statement_slips import slips_in_block
 from ._values import is_table
+from ._wider_slips import wider_slips
 
 SECONDS = 8.0  # of CPU time, for the whole search
 LOAD = ast.Load()
@@ -70,8 +71,10 @@ def _edits(answer: Any, function: Any, example: dict[str, Any]) -> Iterator[Edit
     parents = {id(child): node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
     is_method, parameters = function is not answer, [a.arg for a in tree.args.args]
     values = [None] * len(parameters) if is_method else example.values()
-    known = function.__globals__
-    data = {name: known[name] for name in _names(tree) if _is_data(known.get(name))}
+    shared = {name for name in _names(tree) if _is_data(function.__globals__.get(name))}
+    known = {name: value for name, value in function.__globals__.items() if name not in shared}
+    # A variable that only has the name of the notebook's data is left out, as copies are dear.
+    data = {name: function.__globals__[name] for name in shared & names_used(function)}
     for slips in _candidates(tree, dict(zip(parameters, values, strict=False))):
         namespace = known | copy.deepcopy(data) | {NUMPY: np}
         if _define(tree, slips, parents, namespace):

@@ -1,7 +1,6 @@
 """A slip in code: a small edit that would undo it, and a sentence on it."""
 
 import ast
-import copy
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -18,19 +17,22 @@ class Slip(NamedTuple):
 
 
 def changed(node: Any, **fields: Any) -> Any:
-    new = copy.copy(node)
-    vars(new).update(fields)
+    new = ast.AST.__new__(type(node))  # several times as quick as `copy.copy`
+    vars(new).update(vars(node), **fields)
     return new
 
 
 def filled(template: str, **parts: Any) -> Any:
     """The expression `template`, with nodes in place of the names in `parts`."""
+    return _Fill(parts).visit(ast.parse(template.replace("np.", f"{NUMPY}."), mode="eval").body)
 
-    class Fill(ast.NodeTransformer):
-        def visit_Name(self, node: ast.Name) -> Any:
-            return parts.get(node.id, node)
 
-    return Fill().visit(ast.parse(template.replace("np.", f"{NUMPY}."), mode="eval").body)
+class _Fill(ast.NodeTransformer):
+    def __init__(self, parts: dict[str, Any]) -> None:
+        self.parts = parts
+
+    def visit_Name(self, node: ast.Name) -> Any:
+        return self.parts.get(node.id, node)
 
 
 def around(template: str) -> Callable[[Any], Any]:
@@ -38,5 +40,16 @@ def around(template: str) -> Callable[[Any], Any]:
     return lambda node: filled(template, IT=node)
 
 
+def always(new: Any) -> Callable[[Any], Any]:
+    """An edit that puts `new` in the place of the node."""
+    return lambda _: new
+
+
 def name_of(call: ast.Call) -> str:
     return getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+
+
+def is_given(test: Any) -> Any:
+    """A test of a bare value's truth, turned into one against None. Any other stays as it is."""
+    is_bare = isinstance(test, ast.Name | ast.Attribute | ast.Subscript)
+    return filled("IT is not None", IT=test) if is_bare else test

@@ -7,7 +7,7 @@ from itertools import permutations
 from typing import Any
 
 from ._confusions import ZERO_IS_FALSE
-from ._slips import CLASSIC, LIKELY, POSSIBLE, Slip, changed, filled
+from ._slips import CLASSIC, LIKELY, POSSIBLE, Slip, changed, filled, is_given
 
 LOOPS = (ast.For, ast.While)
 
@@ -32,6 +32,9 @@ def _moves(block: list[Any], place: int) -> Iterator[tuple[str, Any, list[Any]]]
         if isinstance(later, LOOPS):
             what = "this is done once, before the loop, and is needed afresh in each round"
             yield what, it, [*before, *between, changed(later, body=[it, *later.body]), *after]
+            for part in _assignments_in(it):
+                afresh = changed(later, body=[part, *later.body])
+                yield what, part, [*before, it, *between, afresh, *after]
         what = f"this comes too soon: it belongs after line {later.lineno}"
         yield what, it, [*before, *between, later, it, *after]
         if n:
@@ -92,7 +95,41 @@ def _rewrites(it: Any, after: Any) -> Iterator[tuple[int, str, Any, int, list[An
                     what = f"`{best.id}` is compared with, and never renewed"
                     yield LIKELY, what, it, 1, [changed(it, body=[*it.body, renewed])]
         yield LIKELY, "this condition leaves out cases that count", it, 1, it.body
+    if isinstance(it, ast.If | ast.While):
+        for name, target in _variables(it.test).items():
+            for way, operator in (("up", ast.Add), ("down", ast.Sub)):
+                counted = changed(
+                    it, body=[*it.body, ast.AugAssign(target, operator(), ast.Constant(1))]
+                )
+                yield (
+                    POSSIBLE,
+                    f"`{name}` is tested here, and never counted {way}",
+                    it,
+                    1,
+                    [counted],
+                )
     yield LIKELY, "this statement does not belong here", it, 1, []
+
+
+def _variables(code: Any) -> dict[str, Any]:
+    """The names in some code, with those such as `self.A`, each ready to be assigned to.
+
+    Any other attribute may belong to a module, which the learner's notebook shares.
+    """
+    nodes = [n for n in ast.walk(code) if isinstance(n, ast.Name) or _is_own(n)]
+    return {ast.unparse(node): changed(node, ctx=ast.Store()) for node in nodes}
+
+
+def _is_own(node: Any) -> bool:
+    return isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "self"
+
+
+def _assignments_in(it: Any) -> Iterator[ast.Assign]:
+    """`a, b = x, y` holds two."""
+    match it:
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+            for target, value in zip(targets, values, strict=False):
+                yield changed(it, targets=[target], value=value)
 
 
 def _of_one(it: Any) -> Iterator[tuple[int, str, Any]]:
@@ -119,9 +156,9 @@ def _of_one(it: Any) -> Iterator[tuple[int, str, Any]]:
             yield CLASSIC, what, ast.Expr(call)
     elif isinstance(it, ast.Expr):
         yield CLASSIC, "this result is not returned", ast.Return(it.value)
-        for name in sorted({node.id for node in ast.walk(it) if isinstance(node, ast.Name)}):
+        for name, target in _variables(it).items():
             what = f"this makes a new value and drops it, so `{name}` stays as it was"
-            yield CLASSIC, what, ast.Assign([ast.Name(name, ast.Store())], it.value)
+            yield CLASSIC, what, ast.Assign([target], it.value)
     elif isinstance(it, ast.Break):
         yield CLASSIC, "`break` ends the loop, and `continue` would go on", ast.Continue()
     elif isinstance(it, ast.Continue):
@@ -129,6 +166,6 @@ def _of_one(it: Any) -> Iterator[tuple[int, str, Any]]:
     elif isinstance(it, ast.If):
         what = "the condition is the wrong way round"
         yield LIKELY, what, changed(it, test=filled("not IT", IT=it.test))
-        yield CLASSIC, ZERO_IS_FALSE, changed(it, test=filled("IT is not None", IT=it.test))
+        yield CLASSIC, ZERO_IS_FALSE, changed(it, test=is_given(it.test))
         what = "`if` does this once, and it is needed for as long as the condition holds"
         yield POSSIBLE, what, ast.While(it.test, it.body, [])
