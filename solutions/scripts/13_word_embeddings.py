@@ -636,7 +636,7 @@ if ready("context_pairs", "counts_after"):
 #
 # With a power of 1, this is the **pointwise mutual information**, or PMI. Return it for every cell,
 # but with 0 wherever it is negative or the count is 0. `counts` need not be square, and may have
-# empty rows or columns.
+# empty rows or columns. Its entries may be fractions, since far neighbours often count for less.
 #
 # <details><summary>Hint 1</summary>
 #

@@ -285,6 +285,18 @@ def f(X):
     assert len(was_infinite) > 100 and not any(was_infinite)
 
 
+def test_a_right_line_is_not_blamed_for_a_slip_that_is_made_twice_below_it(tmp_path):
+    source = """def f(X):
+    total = X.sum(axis=1, keepdims=True)
+    low = X.min(axis=0, keepdims=True)
+    return total * (X - low) * X.max(axis=0, keepdims=True)
+"""
+    (tmp_path / "answer.py").write_text(source, encoding="utf-8")
+    key = key_of(lambda X: np.array([x.sum() * (x - x.min()) * x.max() for x in X]), tables)
+    words = said(key, runpy.run_path(str(tmp_path / "answer.py"))["f"])
+    assert "Line 3" in words and "wrong `axis`" in words and "made again" in words
+
+
 @settings(max_examples=8)
 @given(st.floats(1e-3, 1e6))
 def test_a_sealed_value_is_judged_but_cannot_be_read(value):

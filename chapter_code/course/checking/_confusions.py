@@ -65,7 +65,7 @@ ZERO_IS_FALSE = "0 counts as false, just as None does; `is not None` tells them 
 MISSING = {  # a step that was left out
     "-IT": "it has the wrong sign",
     "IT.T": "it needs to be transposed",
-    "IT[:, None]": "it is lined up with the columns, and should be with the rows",
+    "IT[:, None]": "it is lined up with the wrong axis, and needs `[:, None]` to broadcast",
     "IT[::-1]": "it is in reverse order",
     "IT[1:]": "it should leave out the first entry",
     "IT[:-1]": "it should leave out the last entry",

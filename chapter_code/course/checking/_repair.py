@@ -11,10 +11,11 @@ import os
 import textwrap
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from heapq import merge
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,9 +53,11 @@ def find_slip(
             if edit.rank > up_to or time.process_time() > end:
                 break
             if (left := n_left(edit.answer)) == 0:
-                return f"{edit.sentence()} With that mended, every case passes."
+                sentence = _trimmed(edit, 0, n_left).sentence()
+                return f"{sentence} With that mended, every case passes."
             if left and not nearly:
-                nearly = f"{edit.sentence()} With that mended, all cases but {left} pass."
+                sentence = _trimmed(edit, left, n_left).sentence()
+                nearly = f"{sentence} With that mended, all cases but {left} pass."
     return nearly
 
 
@@ -62,6 +65,15 @@ class Edit(NamedTuple):
     rank: int
     answer: Any  # with the slip undone
     sentence: Callable[[], str]
+    smaller: Iterator["Edit"]  # the same, with each of its places in turn left as it was
+
+
+def _trimmed(edit: Edit, left: int, n_left: Callable[[Any], int | None]) -> Edit:
+    """An edit of many places may also touch lines that were right, which must not be blamed."""
+    for smaller in edit.smaller:
+        if n_left(smaller.answer) == left:
+            return _trimmed(smaller, left, n_left)
+    return edit
 
 
 def _edits(answer: Any, function: Any, example: dict[str, Any]) -> Iterator[Edit]:
@@ -75,13 +87,18 @@ def _edits(answer: Any, function: Any, example: dict[str, Any]) -> Iterator[Edit
     known = {name: value for name, value in function.__globals__.items() if name not in shared}
     # A variable that only has the name of the notebook's data is left out, as copies are dear.
     data = {name: function.__globals__[name] for name in shared & names_used(function)}
-    for slips in _candidates(tree, dict(zip(parameters, values, strict=False))):
-        namespace = known | copy.deepcopy(data) | {NUMPY: np}
-        if _define(tree, slips, parents, namespace):
-            new = namespace[tree.name]
-            new = type(answer.__name__, (answer,), {tree.name: new}) if is_method else new
-            where = f" of `{tree.name}`" * is_method
-            yield Edit(slips[0].rank, new, partial(_sentence, slips, parents, where))
+    where = f" of `{tree.name}`" * is_method
+
+    def made(candidates: Iterable[list[Slip]]) -> Iterator[Edit]:
+        for slips in filter(None, candidates):
+            namespace = known | copy.deepcopy(data) | {NUMPY: np}
+            if _define(tree, slips, parents, namespace):
+                new = namespace[tree.name]
+                new = type(answer.__name__, (answer,), {tree.name: new}) if is_method else new
+                smaller = made(map(list, combinations(slips, len(slips) - 1)))
+                yield Edit(slips[0].rank, new, partial(_sentence, slips, parents, where), smaller)
+
+    yield from made(_candidates(tree, dict(zip(parameters, values, strict=False))))
 
 
 def _without_infinities() -> AbstractContextManager[Any]:
