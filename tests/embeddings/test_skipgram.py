@@ -1,5 +1,6 @@
 import _thread
 import pickle
+import signal
 import threading
 import tracemalloc
 
@@ -126,7 +127,15 @@ def test_a_token_takes_about_four_bytes():
     assert peak / 2_000_000 < 5
 
 
-def test_an_interrupt_stops_the_threads_and_keeps_the_vectors(monkeypatch):
+@pytest.fixture
+def interruptible():
+    """A job that a script starts in the background ignores interrupts; a kernel does not."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_an_interrupt_stops_the_threads_and_keeps_the_vectors(monkeypatch, interruptible):
     calls, train_on, threads = [], _skipgram.train_on, threading.active_count()
 
     def interrupting(*arguments):
