@@ -286,14 +286,13 @@ def f(X):
 
 
 def test_a_right_line_is_not_blamed_for_a_slip_that_is_made_twice_below_it(tmp_path):
-    source = """def f(X):
-    total = X.sum(axis=1, keepdims=True)
-    low = X.min(axis=0, keepdims=True)
-    return total * (X - low) * X.max(axis=0, keepdims=True)
-"""
-    (tmp_path / "answer.py").write_text(source, encoding="utf-8")
+    body = (
+        "total = X.sum(axis=1, keepdims=True)\n"
+        "low = X.min(axis=0, keepdims=True)\n"
+        "return total * (X - low) * X.max(axis=0, keepdims=True)"
+    )
     key = key_of(lambda X: np.array([x.sum() * (x - x.min()) * x.max() for x in X]), tables)
-    words = said(key, runpy.run_path(str(tmp_path / "answer.py"))["f"])
+    words = said(key, written(tmp_path, body))
     assert "Line 3" in words and "wrong `axis`" in words and "made again" in words
 
 

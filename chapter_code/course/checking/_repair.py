@@ -53,11 +53,9 @@ def find_slip(
             if edit.rank > up_to or time.process_time() > end:
                 break
             if (left := n_left(edit.answer)) == 0:
-                sentence = _trimmed(edit, 0, n_left).sentence()
-                return f"{sentence} With that mended, every case passes."
+                return _advice(edit, left, n_left)
             if left and not nearly:
-                sentence = _trimmed(edit, left, n_left).sentence()
-                nearly = f"{sentence} With that mended, all cases but {left} pass."
+                nearly = _advice(edit, left, n_left)
     return nearly
 
 
@@ -68,12 +66,13 @@ class Edit(NamedTuple):
     smaller: Iterator["Edit"]  # the same, with each of its places in turn left as it was
 
 
-def _trimmed(edit: Edit, left: int, n_left: Callable[[Any], int | None]) -> Edit:
+def _advice(edit: Edit, left: int, n_left: Callable[[Any], int | None]) -> str:
     """An edit of many places may also touch lines that were right, which must not be blamed."""
     for smaller in edit.smaller:
         if n_left(smaller.answer) == left:
-            return _trimmed(smaller, left, n_left)
-    return edit
+            return _advice(smaller, left, n_left)
+    outcome = f"all cases but {left} pass" if left else "every case passes"
+    return f"{edit.sentence()} With that mended, {outcome}."
 
 
 def _edits(answer: Any, function: Any, example: dict[str, Any]) -> Iterator[Edit]:
