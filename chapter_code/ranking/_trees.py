@@ -106,9 +106,11 @@ def grow(
 def split_leaf(leaf: Leaf, bins: Matrix, count: Counter, min_rows: int) -> tuple[Leaf, Leaf]:
     """Make a leaf's best cut. Only the smaller side is counted: the other is what remains."""
     left, right = divide(bins, leaf.rows, leaf.feature, leaf.last_bin)
-    counted, remains = count(min(left, right, key=len)), leaf.totals
+    left_is_smaller = len(left) <= len(right)
+    counted = count(left if left_is_smaller else right)
+    remains = leaf.totals
     remains -= counted  # in place, since the leaf that was cut needs its totals no more
-    on_left, on_right = (counted, remains) if len(left) <= len(right) else (remains, counted)
+    on_left, on_right = (counted, remains) if left_is_smaller else (remains, counted)
     return new_leaf(left, on_left, min_rows), new_leaf(right, on_right, min_rows)
 
 
@@ -118,8 +120,6 @@ def newton_step(leaf: Leaf) -> float:
 
 
 def new_leaf(rows: Indices, totals: Array, min_rows: int) -> Leaf:
-    if len(rows) < 2 * min_rows:  # too few for both sides of any cut
-        return Leaf(rows, totals, benefit=0.0, feature=0, last_bin=0)
     return Leaf(rows, totals, *best_split(totals, min_rows))
 
 
