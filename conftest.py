@@ -1,6 +1,7 @@
 """How pytest checks the notebooks. Needs no other file, so it works in any copy of the book."""
 
 import functools
+import gc
 import importlib
 import os
 import re
@@ -24,6 +25,8 @@ FRAMEWORKS = ("torch", "tensorflow")
 THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 # Linux's malloc then reuses the memory of large arrays, in place of asking the system each time.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
+# Python looks for garbage after every 700 new objects, and so spends much time on large imports.
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 SHARED_NEWSGROUPS = Path(__file__).parents[1] / "shared/data/20news/20news-bydate.tar.gz"
 SHARED_COLLECTION = Path(__file__).parents[1] / "shared/data/cranfield"
 # The workers start with these, so that short tests are left to fill the cores at the end.
@@ -86,6 +89,9 @@ def pytest_configure(config: pytest.Config) -> None:
     startup = Path(ipython_dir.name, "profile_default", "startup")
     startup.mkdir(parents=True)
     (startup / "stay_offline.py").write_text(STAY_OFFLINE, encoding="utf-8")
+    seldom = f"__import__('gc').set_threshold({OBJECTS_BETWEEN_COLLECTIONS})"
+    (startup / "collect_garbage_seldom.py").write_text(seldom, encoding="utf-8")
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     environment = pytest.MonkeyPatch()
     environment.setenv("IPYTHONDIR", ipython_dir.name)
     if config.getoption("numprocesses", None):  # the workers, which inherit this, fill the cores

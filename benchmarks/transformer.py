@@ -16,7 +16,13 @@ BATCH_SIZES = (1, 8, 32)
 
 
 def ours(texts: list[str]) -> Side:
-    return Side(partial(SentenceEncoder().encode, texts), np.asarray)
+    encoder = SentenceEncoder()
+
+    def encode_afresh() -> np.ndarray:
+        encoder._recent.clear()
+        return encoder.encode(texts)
+
+    return Side(encode_afresh, np.asarray)
 
 
 def peer(texts: list[str], threads: int, batch_size: int) -> Side:

@@ -83,7 +83,9 @@ def add_product(_: Any, total: Any, a: Any, b: Any) -> Any:
 
     def write(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         name = f"llvm.fmuladd.v{total.count}f{total.number.bitwidth}"
-        return _call(builder, name, values[0].type, values[1], values[2], values[0])
+        kind = ir.FunctionType(values[0].type, [values[0].type] * 3)
+        function = cgutils.get_or_insert_function(builder.module, kind, name)
+        return builder.call(function, [values[1], values[2], values[0]])
 
     return total(total, total, total), write
 
@@ -114,11 +116,6 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, pointer: A
     matrix = context.make_array(kind)(context, builder, values[0])
     entry = cgutils.get_item_pointer(context, builder, kind, matrix, values[1:3])
     return builder.bitcast(entry, pointer)
-
-
-def _call(builder: Any, name: str, returns: Any, *values: Any) -> Any:
-    kind = ir.FunctionType(returns, [value.type for value in values])
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
 def _pick(builder: Any, lanes: Any, places: Sequence[int]) -> Any:

@@ -12,25 +12,24 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
 from .compiled import njit
+from .lanes import LANES
 from .types import Array, Matrix
 
-LINE = 16  # numbers of single precision in a cache line, the unit in which memory is fetched
 
-
-def aligned_zeros(n_rows: int, width: int) -> Matrix:
-    """A matrix of single precision that starts where a cache line does."""
-    room = np.zeros(n_rows * width + LINE, np.float32)
-    start = -(room.ctypes.data // room.itemsize) % LINE
+def aligned_zeros(n_rows: int, width: int, dtype: type = np.float32) -> Matrix:
+    """A matrix that starts where a cache line does, the unit in which memory is fetched."""
+    room = np.zeros(n_rows * width + LANES, dtype)
+    start = -(room.ctypes.data // room.itemsize) % LANES
     return room[start : start + n_rows * width].reshape(n_rows, width)
 
 
-def padded(matrix: Matrix) -> Matrix:
-    """An aligned copy, with columns of zeros added until its width is a multiple of LINE.
+def padded(matrix: Matrix, dtype: type = np.float32, count: int = LANES) -> Matrix:
+    """An aligned copy, with columns of zeros added until its width is a multiple of `count`.
 
     Compiled loops take that many numbers at a time, and are much slower on a remainder.
     """
     n_rows, width = matrix.shape
-    copy = aligned_zeros(n_rows, width + -width % LINE)
+    copy = aligned_zeros(n_rows, width + -width % count, dtype)
     copy[:, :width] = matrix
     return copy
 
@@ -38,7 +37,7 @@ def padded(matrix: Matrix) -> Matrix:
 @njit(cache=True, inline="always")
 def prefetch_row(matrix: Matrix, row: int) -> None:
     """For a C-ordered matrix of single precision."""
-    for column in range(0, matrix.shape[1], LINE):
+    for column in range(0, matrix.shape[1], LANES):
         prefetch(matrix, row * matrix.shape[1] + column)
 
 

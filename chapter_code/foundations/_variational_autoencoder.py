@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from .._core.types import Matrix, Seed, Weights
 from .._core.validation import check_count, check_hidden
 from ..networks import forward, new_layers, shuffled_rows, train
+from ..networks._primitives import tanh
 from ._latent import LatentModel
 
 BATCH_SIZE = 64
@@ -24,7 +25,7 @@ def encode(encoder: Weights, X: Matrix) -> tuple[Matrix, Matrix]:
 
 def decode(decoder: Weights, Z: Matrix) -> Matrix:
     """For each z, the mean of x, between 0 and 1."""
-    return 0.5 + 0.5 * np.tanh(forward(decoder, Z))
+    return 0.5 + 0.5 * tanh(forward(decoder, Z))
 
 
 def negative_elbo(encoder: Weights, decoder: Weights, noise: Any, X: Matrix, draws: Matrix) -> Any:

@@ -17,12 +17,14 @@ from ._sampling import Triplets
 @njit(cache=True, fastmath={"reassoc", "contract"})
 def oasis_step(W: Matrix, x: Vector, rows: Indices, d: Vector, columns: Indices, C: float) -> None:
     """Raise x'Wd towards 1. Only the non-zeros of x and d are given, with their positions."""
-    score = 0.0
+    score = x_squared = d_squared = 0.0
+    for j in range(len(d)):
+        d_squared += d[j] * d[j]
     for i in range(len(x)):
-        row = W[rows[i]]
+        row, x_squared = W[rows[i]], x_squared + x[i] * x[i]
         for j in range(len(d)):
             score += x[i] * row[columns[j]] * d[j]
-    loss, reach = 1 - score, np.sum(x**2) * np.sum(d**2)
+    loss, reach = 1 - score, x_squared * d_squared
     if loss > 0 and reach > 0:  # otherwise it is passive
         tau = min(C, loss / reach)
         for i in range(len(x)):
@@ -120,7 +122,7 @@ class OASIS(OnlineMetricLearner):
         self._check_parameters()
         anchor, near, far = self._read(x=x, positive=positive, negative=negative)
         d = near - far
-        rows, columns = np.flatnonzero(anchor), np.flatnonzero(d)
+        rows, columns = (np.flatnonzero(v).astype(np.uint32) for v in (anchor, d))
         oasis_step(self.similarity_, anchor[rows], rows, d[columns], columns, float(self.C))
         self._metrics.clear()
         return self

@@ -16,25 +16,39 @@ from ._sampling import draw_pairs
 SIMILAR, DIFFERENT = 1, -1
 
 
-@njit(cache=True)
-def pola_step(A: Matrix, b: float, z: Vector, y: int) -> float:
-    """Move (A, b) just far enough to put the pair on its side of the threshold. Returns b."""
-    loss = y * (z @ (A @ z) - b) + 1
-    if loss <= 0:
-        return b
-    alpha = loss / (1 + (z @ z) ** 2)
-    add_outer(A, -y * alpha, z)
-    if y == SIMILAR:  # subtracting zz' can turn one eigenvalue negative; adding it cannot
+def pola_steps(A: Matrix, b: float, Z: Matrix, signs: Indices) -> float:
+    """For each pair in turn, move (A, b) just far enough to put it on its side of the threshold.
+    Returns b. The eigenvectors are left to NumPy, as numba takes seconds to compile its own."""
+    t = -1
+    while True:
+        t, b = _until_a_subtraction(A, b, Z, signs, t + 1)
+        if t == len(Z):
+            return b
         eigenvalues, eigenvectors = np.linalg.eigh(A)  # smallest first
         add_outer(A, -min(eigenvalues[0], 0.0), eigenvectors[:, 0].copy())
-    return max(1.0, b + y * alpha)
 
 
-@njit(cache=True, nogil=True)
-def _steps(A: Matrix, b: float, Z: Matrix, signs: Indices) -> float:
-    for t in range(len(Z)):
-        b = pola_step(A, b, Z[t], signs[t])
-    return b
+@njit(cache=True, nogil=True, fastmath={"reassoc"})
+def _until_a_subtraction(
+    A: Matrix, b: float, Z: Matrix, signs: Indices, start: int
+) -> tuple[int, float]:
+    """Returns the pair at which it stopped, and b."""
+    for t in range(start, len(Z)):
+        z, y, distance, length = Z[t], signs[t], 0.0, 0.0  # both are squared
+        for i in range(len(z)):
+            mapped = 0.0
+            for j in range(len(z)):
+                mapped += A[i, j] * z[j]
+            distance, length = distance + z[i] * mapped, length + z[i] * z[i]
+        loss = y * (distance - b) + 1
+        if loss <= 0:
+            continue
+        alpha = loss / (1 + length * length)
+        add_outer(A, -y * alpha, z)
+        b = max(1.0, b + y * alpha)
+        if y == SIMILAR:  # subtracting zz' can turn one eigenvalue negative; adding it cannot
+            return t, b
+    return len(Z), b
 
 
 class POLA(OnlineMetricLearner):
@@ -88,8 +102,8 @@ class POLA(OnlineMetricLearner):
         A = self.metric_.copy()
         arguments = A, self.threshold_, Z, np.where(similar, SIMILAR, DIFFERENT)
         is_slow = len(A) > 1000  # a single eigendecomposition takes seconds
-        self.threshold_ = interruptible(_steps, *arguments) if is_slow else _steps(*arguments)
-        self.metric_ = A
+        b = interruptible(pola_steps, *arguments) if is_slow else pola_steps(*arguments)
+        self.metric_, self.threshold_ = A, b
 
     def _check_parameters(self) -> None:
         check_count("n_pairs", self.n_pairs)

@@ -4,7 +4,7 @@ from .._core.compiled import njit
 from .._core.types import Matrix, Vector
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True, fastmath=False)  # or it would take its caller's setting
 def add_outer(A: Matrix, factor: float, v: Vector) -> None:
     """A += factor * vv', in place, and so that a symmetric A stays exactly symmetric."""
     for i in range(len(v)):

@@ -27,27 +27,32 @@ class Triplets:
         self.anchors = np.flatnonzero(self.sizes[y] > 1)
         if not len(self.anchors):
             raise ValueError("Every class has a single row, so no two rows are alike")
+        classes = y[self.members]
+        strangers_before = self.members - (np.arange(len(y)) - self.starts[classes])
+        self._keys = classes * len(y) + strangers_before  # one rising list for all the classes
 
     def draw(self, count: int, rng: np.random.Generator, anchors: Indices | None = None) -> Indices:
         anchors = self.anchors if anchors is None else anchors
-        return _draw(self.y, self.members, self.starts, anchors, count, rng)
+        triplets = np.empty((count, 3), np.intp)
+        _draw(self.y, self.members, self.starts, anchors, rng, triplets)
+        # To reach stranger number s, step over each classmate that has at most s before it.
+        classes, stranger = self.y[triplets[:, 0]], triplets[:, 2]
+        places = self._keys.searchsorted(classes * len(self.y) + stranger, side="right")
+        stranger += places - self.starts[classes]
+        return triplets
 
 
 @njit(cache=True)
 def _draw(
-    y: Indices, members: Indices, starts: Indices, anchors: Indices, count: int,
-    rng: np.random.Generator,
-) -> Indices:  # fmt: skip
-    triplets = np.empty((count, 3), np.intp)
-    # How many rows of other classes come before each row.
-    strangers_before = members - (np.arange(len(y)) - starts[y[members]])
-    for t in range(count):
+    y: Indices, members: Indices, starts: Indices, anchors: Indices, rng: np.random.Generator,
+    out: Indices,
+) -> None:  # fmt: skip
+    """Fill each row with an anchor, a classmate, and a place among the rows of other classes."""
+    for t in range(len(out)):
         anchor = anchors[rng.integers(0, len(anchors))]
         first, last = starts[y[anchor]], starts[y[anchor] + 1]
         mate = first + rng.integers(0, max(last - first - 1, 1))
         if members[mate] >= anchor and last - first > 1:  # step over the anchor itself
             mate += 1
-        stranger = rng.integers(0, len(y) - (last - first))
-        stranger += np.searchsorted(strangers_before[first:last], stranger, side="right")
-        triplets[t, 0], triplets[t, 1], triplets[t, 2] = anchor, members[mate], stranger
-    return triplets
+        out[t, 0], out[t, 1] = anchor, members[mate]
+        out[t, 2] = rng.integers(0, len(y) - (last - first))

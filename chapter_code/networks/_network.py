@@ -14,13 +14,14 @@ from .._core.progress import progress
 from .._core.threads import one_thread
 from .._core.types import Indices, Matrix, Weights
 from .._core.validation import as_floats, check_count, check_positive, check_rng
+from ._primitives import tanh
 
 
 def forward(weights: Weights, X: Matrix) -> Matrix:
     """Pass the rows of X through the layers. `weights` is [W1, b1, W2, b2] and so on."""
     _check_shapes(weights, X)
     for layer in range(0, len(weights) - 2, 2):
-        X = np.tanh(X @ weights[layer] + weights[layer + 1])
+        X = tanh(X @ weights[layer] + weights[layer + 1])
     return X @ weights[-2] + weights[-1]  # the last layer is linear
 
 
@@ -47,12 +48,14 @@ def train(
 
     `stop(step, weights)` is called after each step, and ends training by returning true.
     """
+    from ._loops import adam_step  # here, so that importing the package need not wait for numba
+
     _check_training(loss, weights, batches)
     check_count("n_steps", n_steps)
     check_positive("learning_rate", learning_rate)
     batches = _fail_if_too_few(batches, n_steps)
     loss_and_gradients = value_and_grad(loss)
-    means, squares = [0 * w for w in weights], [0 * w for w in weights]
+    rooms = [np.zeros((3, w.size)) for w in weights]
     losses = []
     with one_thread():
         for step in progress(range(1, n_steps + 1), label):
@@ -62,10 +65,9 @@ def train(
             losses.append(float(value))
             rate = learning_rate * min(1, 2 * (1 - (step - 1) / n_steps))  # falls after halfway
             rate *= np.sqrt(1 - 0.999**step) / (1 - 0.9**step)  # as both averages start at 0
-            for w, gradient, mean, square in zip(weights, gradients, means, squares, strict=True):
-                mean += 0.1 * (gradient - mean)  # where the gradient has been pointing
-                square += 0.001 * (gradient * gradient - square)  # and how large it has been
-                w -= rate * mean / (np.sqrt(square) + 1e-8)
+            for w, gradient, (mean, square, change) in zip(weights, gradients, rooms, strict=True):
+                adam_step(gradient.astype(float, copy=False).ravel(), mean, square, rate, change)
+                w -= change.reshape(w.shape)
             if stop is not None and stop(step, weights):  # early stopping
                 break
     return losses

@@ -82,10 +82,7 @@ def factorization_epoch(
     """
     new_P = as_rows("P", P)
     width = new_P.shape[1]
-    new_P, new_Q = (
-        np.ascontiguousarray(np.pad(factors, [(0, 0), (0, -width % LANES)]))
-        for factors in (new_P, as_rows("Q", Q, width=width))
-    )
+    new_P, new_Q = padded(new_P, float), padded(as_rows("Q", Q, width=width), float)
     u, i = as_positions("users", users, len(new_P)), as_positions("items", items, len(new_Q))
     left = as_floats("residuals", residuals, ndim=1)
     check_same_length(users=u, items=i, residuals=left)

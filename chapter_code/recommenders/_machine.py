@@ -11,9 +11,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._core.compiled import njit
 from .._core.interrupts import portions
+from .._core.lanes import LANES, add_product, in_every_lane, load, store, sum_lanes
+from .._core.memory import padded
 from .._core.types import Indices, Matrix, Seed, Vector
 from .._core.validation import as_floats, as_rows, check_count, check_positive, check_same_length
 from ._stopping import descend_and_stop
+
+AT_ONCE = LANES // 2  # factors, as they are of double precision
 
 
 class Machine(NamedTuple):
@@ -42,7 +46,7 @@ def machine_predict(X: sparse.csr_array, bias: Any, w: Vector, V: Matrix) -> Vec
     return machine_output(X, bias.item(), w, V)
 
 
-@njit(cache=True, fastmath=True)
+@njit(cache=True)
 def machine_epoch(
     model: Machine,
     starts: Indices,
@@ -52,29 +56,33 @@ def machine_epoch(
     rate: float,
     penalty: float,
 ) -> None:
-    """One step on each row. A row's non-zeros are its stretch of `columns` and `values`."""
-    bias, w, V = model
-    total, keep = np.empty(V.shape[1]), 1 - rate * penalty
-    for row in range(len(y)):
-        total[:] = 0
-        linear, squares = bias[0], 0.0
-        for entry in range(starts[row], starts[row + 1]):
-            j, x = columns[entry], values[entry]
-            linear += x * w[j]
-            for f in range(len(total)):
-                total[f] += x * V[j, f]
-                squares += (x * V[j, f]) ** 2
-        square_of_sum = 0.0
-        for f in range(len(total)):
-            square_of_sum += total[f] ** 2
+    """One step on each row. A row's non-zeros are its stretch of `columns` and `values`.
 
-        step = rate * (y[row] - linear - (square_of_sum - squares) / 2)
+    The width of V is a multiple of AT_ONCE.
+    """
+    bias, w, V = model
+    total, keep, zero = np.empty((1, V.shape[1])), 1 - rate * penalty, in_every_lane(0.0, AT_ONCE)
+    for row in range(len(y)):
+        entries, error, pairs = range(starts[row], starts[row + 1]), y[row] - bias[0], zero
+        for entry in entries:
+            error -= values[entry] * w[columns[entry]]
+        for f in range(0, V.shape[1], AT_ONCE):
+            sums = zero
+            for entry in entries:
+                x, v = in_every_lane(values[entry], AT_ONCE), load(V, columns[entry], f, AT_ONCE)
+                pairs = add_product(pairs, add_product(zero, x, v), sums)  # with each earlier entry
+                sums = add_product(sums, x, v)
+            store(total, 0, f, sums)
+
+        step = rate * (error - sum_lanes(pairs))
         bias[0] += step / 10  # every row moves the bias, so it takes smaller steps
-        for entry in range(starts[row], starts[row + 1]):
-            j, x = columns[entry], values[entry]
-            w[j] = keep * w[j] + step * x
-            for f in range(len(total)):
-                V[j, f] = (keep - step * x * x) * V[j, f] + step * x * total[f]
+        for entry in entries:
+            j, pull = columns[entry], step * values[entry]
+            w[j] = keep * w[j] + pull
+            kept = in_every_lane(keep - pull * values[entry], AT_ONCE)
+            for f in range(0, V.shape[1], AT_ONCE):
+                change = add_product(zero, in_every_lane(pull, AT_ONCE), load(total, 0, f, AT_ONCE))
+                store(V, j, f, add_product(change, kept, load(V, j, f, AT_ONCE)))
 
 
 class FactorizationMachine(RegressorMixin, BaseEstimator):
@@ -170,9 +178,10 @@ class FactorizationMachine(RegressorMixin, BaseEstimator):
         V = rng.uniform(-0.05, 0.05, (X.shape[1], self.n_factors)) / longest
         # A feature that no row has is never updated, so its factors start at 0, not at random.
         V[np.bincount(X.indices, minlength=len(V)) == 0] = 0
-        model, rate = Machine(np.zeros(1), np.zeros(len(V)), V), self.learning_rate / longest
+        model = Machine(np.zeros(1), np.zeros(len(V)), padded(V, float, AT_ONCE))
+        rate = self.learning_rate / longest
         while np.isfinite(model.bias[0]):
-            yield model
+            yield model._replace(V=model.V[:, : self.n_factors])
             for rows in portions(len(z), X.nnz / len(z) * (50 + 6 * self.n_factors)):
                 starts = X.indptr[rows.start : rows.stop + 1]
                 machine_epoch(model, starts, X.indices, X.data, z[rows], rate, float(self.penalty))

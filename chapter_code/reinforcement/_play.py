@@ -7,9 +7,11 @@ from numba.extending import overload
 from numpy.typing import ArrayLike
 
 from .._core.compiled import njit
-from .._core.types import Indices, Matrix, Seed, Vector
+from .._core.types import Indices, Matrix, Seed
 from .._core.validation import as_floats, check_count
 from ._world import World, check_action, check_state, check_world
+
+Four = tuple[float, float, float, float]  # a number for each action
 
 
 class Episode(NamedTuple):
@@ -20,7 +22,7 @@ class Episode(NamedTuple):
     reward: float
 
 
-@njit(cache=True)
+@njit(cache=True, forceinline=True)
 def take_step(world: World, state: int, action: int, rng: np.random.Generator) -> tuple[int, float]:
     """Act once, and return the next state and the reward."""
     if rng.random() < world.slip:
@@ -46,16 +48,22 @@ def _step_in_compiled_code(*_: Any) -> Any:
     return lambda world, state, action, rng: take_step(world, state, action, rng)
 
 
-@njit(cache=True)
-def pick(weights: Vector, rng: np.random.Generator) -> int:
-    """A random action, with chances in proportion to `weights`."""
-    left = rng.random() * weights.sum()
+@njit(cache=True, forceinline=True)
+def pick(weights: Four, rng: np.random.Generator) -> int:
+    """A random action, with chances in proportion to four `weights`."""
+    left = rng.random() * (weights[0] + weights[1] + weights[2] + weights[3])
     chosen = 0
-    for action in range(len(weights)):
+    for action in range(4):
         if weights[action] > 0 and left >= 0:
             chosen = action
             left -= weights[action]
     return chosen
+
+
+@njit(cache=True, forceinline=True)
+def row_of(table: Matrix, state: int) -> Four:
+    """A tuple stays in the processor's registers. A view of the row would cost more than a step."""
+    return table[state, 0], table[state, 1], table[state, 2], table[state, 3]
 
 
 def play(
@@ -84,7 +92,7 @@ def _play(
 ) -> tuple[list[int], list[int]]:
     states, actions = [start], []
     for _ in range(max_steps):
-        actions.append(pick(chances[states[-1]], rng))
+        actions.append(pick(row_of(chances, states[-1]), rng))
         states.append(take_step(world, states[-1], actions[-1], rng)[0])
         if world.is_end[states[-1]]:
             break

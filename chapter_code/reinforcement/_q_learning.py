@@ -9,7 +9,7 @@ from .._core.compiled import njit
 from .._core.interrupts import portions
 from .._core.types import Indices, Matrix, Seed, Vector
 from .._core.validation import as_floats, check_count, check_fraction, check_positive
-from ._play import as_chances, pick, take_step
+from ._play import Four, as_chances, pick, row_of, take_step
 from ._value_iteration import TIE
 from ._world import World, check_world
 
@@ -29,17 +29,19 @@ class Run(NamedTuple):
         return float(np.flatnonzero(self.routes == 0).max(initial=-1) + 2)
 
 
-@njit(cache=True)
-def choose(values: Vector, advice: Vector, epsilon: float, rng: np.random.Generator) -> int:
+@njit(cache=True, forceinline=True)
+def are_best(values: Four) -> tuple[bool, bool, bool, bool]:
+    bar = max(values) - TIE * abs(max(values))
+    return values[0] >= bar, values[1] >= bar, values[2] >= bar, values[3] >= bar
+
+
+@njit(cache=True, forceinline=True)
+def choose(values: Four, advice: Four, epsilon: float, rng: np.random.Generator) -> int:
     """With the chance epsilon any action; otherwise a best one, with `advice` to settle ties."""
     if rng.random() < epsilon:
         return int(4 * rng.random())
-    best = values.max()
-    weights = advice.copy()
-    for action in range(4):
-        if values[action] < best - TIE * abs(best):
-            weights[action] = 0
-    return pick(weights, rng)
+    up, right, down, left = are_best(values)
+    return pick((up * advice[0], right * advice[1], down * advice[2], left * advice[3]), rng)
 
 
 @njit(cache=True)
@@ -56,9 +58,9 @@ def learn_episode(
     """Play one episode, correct Q after every step, and return the last reward."""
     state, reward = world.start, 0.0
     for _ in range(max_steps):
-        action = choose(Q[state], advice[state], epsilon, rng)
+        action = choose(row_of(Q, state), row_of(advice, state), epsilon, rng)
         after, reward = take_step(world, state, action, rng)
-        target = reward + discount * Q[after].max()  # at a goal or a pit, Q is always 0
+        target = reward + discount * max(row_of(Q, after))  # at a goal or a pit, Q is always 0
         Q[state, action] += rate * (target - Q[state, action])
         if world.is_end[after]:
             break
@@ -140,10 +142,8 @@ def _route_length(Q: Matrix, world: World) -> int:
     """The steps that `greedy(Q)` takes to a goal without slips, or 0 if it never gets there."""
     state = world.start
     for steps in range(1, len(Q)):  # a longer route has met a state twice, and so is a loop
-        best, action = Q[state].max(), 0
-        while Q[state, action] < best - TIE * abs(best):
-            action += 1
-        state = world.moves[state, action]
+        up, right, down, _ = are_best(row_of(Q, state))
+        state = world.moves[state, 0 if up else 1 if right else 2 if down else 3]
         if world.is_end[state]:
             return steps if world.rewards[state] > 0 else 0
     return 0

@@ -1,11 +1,13 @@
 """Vectors for queries and documents, learned without labels by contrastive learning."""
 
+import copy
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
 import autograd.numpy as np
 from numpy.random import Generator, default_rng
 from scipy.sparse import csr_array
+from sklearn.base import clone
 from sklearn.utils.extmath import randomized_svd
 from sklearn.utils.validation import check_is_fitted
 
@@ -81,6 +83,10 @@ class ContrastiveEncoder(Searcher):
     answering" (2019).
     """
 
+    # An engine with this encoder starts from BM25, and does not try the encoder alone.
+    _usual_method, _methods_alone = "bm25", ("bm25",)
+    _bm25_weight = 1.0  # in fusion
+
     def __init__(
         self,
         dim: int = 128,
@@ -119,6 +125,15 @@ class ContrastiveEncoder(Searcher):
         if not asked.shape[0]:
             raise ValueError("queries is empty; at least one pair is needed")
         return float(info_nce([self._table], asked, answers, self.temperature))
+
+    @classmethod
+    def _for_engine(cls, given: Any, index: Index, texts: list[Text], seed: Seed) -> Self:
+        """A fitted encoder with the given one's settings. One that knows this index is reused."""
+        model: Self = given or cls()
+        if hasattr(model, "ids_") and model._index == index:
+            return copy.copy(model)
+        seed = seed if model.random_state is None else model.random_state
+        return clone(model).set_params(random_state=seed)._fit(index)
 
     def _bags(self, name: str, texts: Any) -> csr_array:
         check_is_fitted(self, "ids_")

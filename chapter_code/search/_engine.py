@@ -1,6 +1,5 @@
 """BM25, the encoder and LambdaMART together, each used only where judgements show that it helps."""
 
-import copy
 from typing import Any, Self
 
 import numpy as np
@@ -19,7 +18,7 @@ from ._encoder import ContrastiveEncoder
 from ._index import Index, Text, ids_and_texts
 from ._judging import check_same_type, judge_run, relevant_only
 from ._matching import matches_of
-from ._pretrained import BESIDE_PRETRAINED, PretrainedSearcher
+from ._pretrained import PretrainedSearcher
 from ._searcher import Searcher, best_first
 from ._tf_idf import TfIdf
 
@@ -106,23 +105,18 @@ class SearchEngine(Searcher):
         """
         check_count("n_candidates", self.n_candidates)
         self._check_method()
-        if not isinstance(self.encoder, ContrastiveEncoder | SentenceEncoder | None):
-            raise TypeError(
-                "encoder must be a ContrastiveEncoder or a SentenceEncoder, "
-                f"not {type(self.encoder).__name__}"
-            )
+        kind = _searcher_for(self.encoder)
         ids, texts = ids_and_texts("documents", documents)
         index = Index(ids, texts)
-        usual = "fused" if isinstance(self.encoder, SentenceEncoder) else "bm25"
         judged, relevant = _judged(index, queries, judgements)
         if self.method == "reranked" and judged.empty:
             raise ValueError('method="reranked" needs queries, and judgements of them')
         is_enough = len(judged) >= FEWEST_QUERIES and self.method != "bm25"
         with self._fitting(index):
-            self._bm25, self.method_ = clone(self.bm25 or BM25())._fit(index), usual
+            self._bm25, self.method_ = clone(self.bm25 or BM25())._fit(index), kind._usual_method
             self._encoder = self.ranker_ = self.validation_ = None
             if is_enough or self._method() != "bm25":
-                self._encoder = self._fitted_encoder(index, texts)
+                self._encoder = kind._for_engine(self.encoder, index, texts, self.random_state)
                 self._tf_idf = TfIdf()._fit(index)
             if is_enough or self.method == "reranked":
                 self._learn_to_rank(judged, relevant, validate=is_enough)
@@ -174,22 +168,12 @@ class SearchEngine(Searcher):
         if self.method not in ("auto", *METHODS):
             raise ValueError(f"method must be auto, {', '.join(METHODS)}, not {self.method!r}")
 
-    def _fitted_encoder(self, index: Index, texts: list[Text]) -> Any:
-        if isinstance(self.encoder, SentenceEncoder):
-            return PretrainedSearcher(self.encoder)._with_texts(index, texts)
-        given = self.encoder or ContrastiveEncoder()
-        if hasattr(given, "ids_") and given._index == index:
-            return copy.copy(given)
-        seed = self.random_state if given.random_state is None else given.random_state
-        return clone(given).set_params(random_state=seed)._fit(index)
-
     def _candidates(self, queries: list[Text], n: int) -> list[Candidates]:
         models: Any = self._bm25, self._encoder, self._tf_idf
         bm25, encoder, tf_idf = (model._scores(queries) for model in models)
         lengths = np.diff(self._index.starts)
         sizes = [len(self._index.terms(query)) for query in queries]
-        weight = BESIDE_PRETRAINED if isinstance(self._encoder, PretrainedSearcher) else 1
-        return candidates_of(bm25, encoder, tf_idf, lengths, sizes, n, weight)
+        return candidates_of(bm25, encoder, tf_idf, lengths, sizes, n, models[1]._bm25_weight)
 
     def _described(self, queries: list[Text]) -> list[Candidates]:
         """The candidates of each query, with all the FEATURES."""
@@ -234,13 +218,11 @@ class SearchEngine(Searcher):
             if held.any() and (ranker := fitted(~held)) is not None:
                 scores[held] = ranker.predict(X[held])
         # Eleven, as `judge_run` may leave out a document that has the query's id.
-        alone: dict[str, Any] = {"bm25": self._bm25}
-        if isinstance(self.encoder, SentenceEncoder):
-            alone["dense"] = self._encoder
+        alone: dict[str, Any] = {"bm25": self._bm25, "dense": self._encoder}
         runs = {}
-        for name, model in alone.items():
+        for name in alone["dense"]._methods_alone:
             parts = self._parts(queries.tolist())
-            lists = [best for part in parts for best, _ in model._best(part, 11)]
+            lists = [best for part in parts for best, _ in alone[name]._best(part, 11)]
             runs[name] = self._run(queries.index, lists)
         runs["fused"] = pairs
         runs["reranked"] = pairs.iloc[np.argsort(-scores.round(9), kind="stable")]
@@ -275,6 +257,17 @@ class SearchEngine(Searcher):
             order = best_first(own, n, floor=-np.inf)  # a tie keeps the fused order
             results.append((c.documents[order], own[order]))
         return results
+
+
+def _searcher_for(encoder: object) -> type[ContrastiveEncoder | PretrainedSearcher]:
+    """The class that searches by this encoder's vectors, and says how an engine should use them."""
+    if isinstance(encoder, SentenceEncoder):
+        return PretrainedSearcher
+    if isinstance(encoder, ContrastiveEncoder | None):
+        return ContrastiveEncoder
+    raise TypeError(
+        f"encoder must be a ContrastiveEncoder or a SentenceEncoder, not {type(encoder).__name__}"
+    )
 
 
 def _judged(index: Index, queries: Any, judgements: Any) -> tuple[pd.Series, pd.DataFrame]:

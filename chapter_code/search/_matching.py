@@ -26,61 +26,51 @@ def matches_of(index: Index, idf: Vector, query: Text, documents: Indices) -> Ma
     slot_of = np.full(len(idf), -1, np.int32)  # each word's place in `distinct`, if it has one
     slot_of[distinct] = np.arange(len(distinct))
     is_pair = (numbers[:-1] >= 0) & (numbers[1:] >= 0)
-    firsts, seconds = (slot_of[side[is_pair]] for side in (numbers[:-1], numbers[1:]))
-    pairs = np.unique(firsts.astype(np.int64) * len(distinct) + seconds)
-    return _measured(index.words, index.starts, documents, slot_of, idf[distinct], pairs)
+    firsts, seconds = (slot_of[side[is_pair]].astype(int) for side in (numbers[:-1], numbers[1:]))
+    firsts, seconds = np.divmod(np.unique(firsts * len(distinct) + seconds), len(distinct))
+    pair_starts = firsts.searchsorted(np.arange(len(distinct) + 1))
+    table, worth = np.zeros((len(documents), len(MATCHES))), idf[distinct]
+    _measure(index.words, index.starts, documents, slot_of, worth, pair_starts, seconds, table)
+    table[:, :3] /= worth.sum()
+    return table
 
 
 @njit(cache=True)
-def _measured(
+def _measure(
     words: Indices,
     starts: Indices,
     documents: Indices,
     slot_of: Indices,
     idf: Vector,
-    pairs: Indices,
-) -> Matrix:
-    table, total = np.zeros((len(documents), 4)), idf.sum()
+    pair_starts: Indices,
+    seconds: Indices,
+    table: Matrix,
+) -> None:
+    """Add the sums of idf to `table`. In the query, the word in slot a is followed by those in
+    `seconds[pair_starts[a] : pair_starts[a + 1]]`."""
     for row, document in enumerate(documents):
-        slots = slot_of[words[starts[document] : starts[document + 1]]]
-        is_shared = np.zeros(len(idf), np.bool_)
-        for slot in slots:
-            if slot >= 0:
-                is_shared[slot] = True
-        table[row, 0] = _phrases(slots, idf, pairs) / total
-        table[row, 1] = _best_window(slots, idf) / total
-        table[row, 2] = (idf * is_shared).sum() / total
-        table[row, 3] = (idf * is_shared).max()
-    return table
-
-
-@njit(cache=True)
-def _phrases(slots: Indices, idf: Vector, pairs: Indices) -> float:
-    """`pairs` is sorted, and holds the query's neighbours (a, b) as a * len(idf) + b."""
-    worth, is_counted = 0.0, np.zeros(len(pairs), np.bool_)
-    for place in range(1, len(slots)):
-        a, b = slots[place - 1], slots[place]
-        if a >= 0 and b >= 0:
-            n = np.searchsorted(pairs, a * len(idf) + b)
-            if n < len(pairs) and pairs[n] == a * len(idf) + b and not is_counted[n]:
-                is_counted[n] = True
-                worth += idf[a] + idf[b]
-    return worth
-
-
-@njit(cache=True)
-def _best_window(slots: Indices, idf: Vector) -> float:
-    """Slide the window along. A word counts from its first use in it until its last one leaves."""
-    uses, worth, best = np.zeros(len(idf), np.int64), 0.0, 0.0
-    for place, entering in enumerate(slots):
-        leaving = slots[place - WINDOW] if place >= WINDOW else -1
-        if leaving >= 0:
-            uses[leaving] -= 1
-            if uses[leaving] == 0:
-                worth -= idf[leaving]
-        if entering >= 0:
-            uses[entering] += 1
-            if uses[entering] == 1:
-                worth += idf[entering]
-        best = max(best, worth)
-    return best
+        first, end = starts[document], starts[document + 1]
+        places, n_matches = np.zeros(end - first, np.int64), 0
+        for place in range(first, end):
+            places[n_matches] = place
+            n_matches += slot_of[words[place]] >= 0
+        # Which words and pairs have been met, and each word's uses in the window
+        met, pairs_met = np.zeros(len(idf), np.int64), np.zeros(len(seconds), np.int64)
+        uses, oldest, in_window = np.zeros(len(idf), np.int64), 0, 0.0
+        for n in range(n_matches):
+            slot = slot_of[words[places[n]]]
+            if n and places[n - 1] == places[n] - 1:
+                before = slot_of[words[places[n - 1]]]
+                for pair in range(pair_starts[before], pair_starts[before + 1]):
+                    if seconds[pair] == slot and not pairs_met[pair]:
+                        pairs_met[pair] = 1
+                        table[row, 0] += idf[before] + idf[slot]
+            while places[oldest] <= places[n] - WINDOW:
+                leaving, oldest = slot_of[words[places[oldest]]], oldest + 1
+                uses[leaving] -= 1
+                in_window -= idf[leaving] * (uses[leaving] == 0)
+            in_window += idf[slot] * (uses[slot] == 0)
+            table[row, 1] = max(table[row, 1], in_window)
+            table[row, 2] += idf[slot] * (met[slot] == 0)
+            table[row, 3] = max(table[row, 3], idf[slot])
+            uses[slot], met[slot] = uses[slot] + 1, 1

@@ -6,16 +6,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from .._core.types import Indices, Matrix
+from .._core.types import Indices, Matrix, Seed
 from ..transformer import SentenceEncoder
 from ._candidates import standardized
 from ._index import Index, Text
 from ._passages import marked, matches_in, with_context, worth_of_terms
 from ._searcher import Searcher
 
-# BM25's weight in fusion. At 1, a chance match of one word outweighs what a pretrained encoder
-# makes of the whole query. Chapter 16 measures it.
-BESIDE_PRETRAINED = 0.5
 LEAST_IDF = np.log(2)  # a word that half the documents hold is not why one was found
 
 
@@ -25,12 +22,21 @@ class PretrainedSearcher(Searcher):
     An index holds stems, which the encoder cannot read, so `_with_texts` takes the place of `fit`.
     """
 
+    _usual_method, _methods_alone = "fused", ("bm25", "dense")
+    # At 1, a chance match of one word outweighs what a pretrained encoder makes of the whole query.
+    # Chapter 16 measures it.
+    _bm25_weight = 0.5
+
     def __init__(self, encoder: SentenceEncoder) -> None:
         self.encoder, self._checksum = encoder, encoder._model.checksum
         self._passages = np.empty((0, encoder._model.width), np.float32)  # a vector for each
         self._starts: Indices = np.zeros(1, int)  # each document's first passage, and the end
         self._position_of: dict[bytes, int] = {}  # of a document, by the digest of its text
         self.vectors_ = self._passages  # each document's mean direction
+
+    @classmethod
+    def _for_engine(cls, given: Any, index: Index, texts: list[Text], seed: Seed) -> Self:
+        return cls(given)._with_texts(index, texts)
 
     def _with_texts(self, index: Index, texts: list[Text]) -> Self:
         """A copy that also searches these texts, which are the last documents of `index`."""
@@ -55,7 +61,7 @@ class PretrainedSearcher(Searcher):
             by_words = [
                 sum(worth[t] for t in {m.term for m in matches_in(p, worth)}) for p in parts
             ]
-            fused = [BESIDE_PRETRAINED, 1] @ standardized(np.array([by_words, vectors @ asked]))
+            fused = [self._bm25_weight, 1] @ standardized(np.array([by_words, vectors @ asked]))
             return int(fused.round(4).argmax())
 
         passages = self.encoder.passages(text)
@@ -81,8 +87,7 @@ class PretrainedSearcher(Searcher):
                 f"{self.encoder.name} is no longer the model that encoded these documents. "
                 "Put that one back, or fit again."
             )
-        pieces, window = model.pieces, self.encoder.window
-        is_known = [bool(set(pieces.of_text(text, window)) - {pieces.unknown}) for text in texts]
+        is_known = [model.pieces.knows_any(text, self.encoder.window) for text in texts]
         return _unit(self.encoder.encode(texts)) * np.array(is_known, bool)[:, None]
 
     def _scores(self, queries: list[Text]) -> Matrix:

@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 import autograd.numpy as np
 from autograd.extend import defvjp, primitive
 from autograd.tracer import getval
-from numpy import broadcast_arrays
+from numpy import arange, empty, ones
 from numpy.random import Generator
-from scipy.sparse import csr_array
 
 from .._core.types import Array, Indices, Matrix, Vector, Weights
 from ..networks import new_layers
-from ..networks._primitives import sparse_times, tanh
+from ..networks._primitives import kept, tanh, weighted_rows
 from ._tokens import BLANK, shifted
 
 REACH, MEMORY = 3, 2  # the tokens that the encoder sees on each side, and the decoder behind it
@@ -72,7 +71,7 @@ def sequence_loss(weights: Weights, sources: Indices, targets: Indices, attends:
     """The mean NLL of the target's tokens, under teacher forcing. Padding does not count."""
     net, is_real = Network(*weights), targets != BLANK
     hidden, _ = decode(net, encode(net, sources), targets, attends)
-    return mean_nll(logits(net, hidden[is_real]), targets[is_real])
+    return mean_nll(logits(net, kept(hidden, is_real)), targets[is_real])
 
 
 @primitive
@@ -105,13 +104,13 @@ defvjp(mean_nll, lambda _, scores, truth: partial(nll_gradient, scores, truth))
 def embed(table: Any, clues: list[Indices]) -> Any:
     """At each place, the sum of one embedding for each clue. `table` is clues x values x H."""
     n_clues, n_values, H = table.shape
-    values = np.clip(np.stack(broadcast_arrays(*clues), axis=2), 0, n_values - 1)
-    columns = (values + n_values * np.arange(n_clues)).ravel()
-    starts = np.arange(0, len(columns) + 1, n_clues)
-    one_hot = csr_array(
-        (np.ones(len(columns)), columns, starts), (len(starts) - 1, n_clues * n_values)
-    )
-    return np.reshape(sparse_times(one_hot, np.reshape(table, (-1, H))), (*values.shape[:2], H))
+    (B, n_places), rows = clues[0].shape, empty((*clues[0].shape, n_clues), int)
+    for n, clue in enumerate(clues):
+        rows[:, :, n] = clue
+    rows = (rows.clip(0, n_values - 1) + n_values * arange(n_clues)).ravel()
+    places = arange(B * n_places).repeat(n_clues)
+    sums = weighted_rows(np.reshape(table, (-1, H)), rows, ones(len(rows)), places, B * n_places)
+    return np.reshape(sums, (B, n_places, H))
 
 
 def times(X: Any, W: Any) -> Any:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Set
-from itertools import chain
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,10 @@ def as_sequences(name: str, sequences: Any) -> Sequences:
     is_table = isinstance(sequences, Mapping | Set) or hasattr(sequences, "columns")
     if isinstance(sequences, str | bytes) or is_table or not isinstance(sequences, Iterable):
         raise TypeError(f"{name} must be a list of sequences, not a {type(sequences).__name__}")
+    sequences = list(sequences)
+    is_listed = set(map(type, sequences)) <= {list, tuple}
+    if is_listed and set(map(type, chain.from_iterable(sequences))) <= {str, int}:
+        return list(map(list, sequences))  # all are sound, so none needs a name for an error
     return [as_sequence(f"{name}[{n}]", sequence) for n, sequence in enumerate(sequences)]
 
 
@@ -79,11 +83,14 @@ class Alphabet:
         If training never needed that, it gets the number `stranger`, or else is left out."""
         if self.unknown is not None:
             stranger = self.unknown
-        rows = np.full((len(sequences), max(map(len, sequences), default=0) + 1), BLANK)
-        for row, tokens in zip(rows, sequences, strict=True):
-            found = (self.number_of.get(token, stranger) for token in tokens)
-            numbers = [number for number in found if number is not None]
-            row[: len(numbers) + 1] = [*numbers, END]
+        sizes = np.fromiter(map(len, sequences), int, len(sequences))
+        tokens, missing = chain.from_iterable(sequences), -1 if stranger is None else stranger
+        numbers = np.fromiter(map(self.number_of.get, tokens, repeat(missing)), int, sizes.sum())
+        row_of = np.arange(len(sizes)).repeat(sizes)
+        n_kept = np.bincount(row_of[numbers >= 0], minlength=len(sizes))[:, None]
+        places = np.arange(sizes.max(initial=0) + 1)
+        rows = np.where(places == n_kept, END, BLANK)
+        rows[places < n_kept] = numbers[numbers >= 0]
         return rows
 
     def spelled(self, row: Iterable[int]) -> list[Token]:
@@ -99,5 +106,7 @@ def trimmed(rows: Indices) -> Indices:
 
 def shifted(rows: Indices, by: int) -> Indices:
     """In each place, the token that stands `by` places later, or BLANK."""
-    blanks = np.full((len(rows), abs(by)), BLANK)
-    return np.hstack([blanks, rows, blanks])[:, abs(by) + by :][:, : rows.shape[1]]
+    margin, width = abs(by), rows.shape[1]
+    wider = np.full((len(rows), width + 2 * margin), BLANK)
+    wider[:, margin : margin + width] = rows
+    return wider[:, margin + by : margin + by + width]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -26,6 +27,7 @@ from ._linear import Linear
 from ._passages import passages_of
 
 LIMITS = "tokenizer_config.json"
+REMEMBERED = 5000  # vectors; with their pieces, at most 20 MB for the default model
 
 
 class Pretrained:
@@ -103,18 +105,29 @@ class SentenceEncoder(Pretrained):
     def __init__(self, name: str | Path = "sentence-transformers/all-MiniLM-L6-v2") -> None:
         super().__init__(name)
 
+    @cached_property
+    def _recent(self) -> dict[tuple[int, ...], Vector]:
+        """The vectors of the latest texts, by their pieces, with the oldest first."""
+        return {}
+
     def encode(self, texts: Iterable[str]) -> Matrix:
         """A row for each text, as the published model gives it. The default's have length 1.
 
         Only the first `window` pieces of a text are read. For all of it, encode its `passages`.
+        An encoder remembers its last 5,000 texts, so it is quick to encode one of them again.
         """
         texts = _strings(texts)
         (pooling, is_scaled), pieces = self._recipe, self._model.pieces
-        inputs = [
-            Input([pieces.first, *pieces.of_text(text, self.window - 2), pieces.last], self.window)
-            for text in texts
-        ]
-        vectors = pooled(self._model, inputs, pooling, "Encoding")
+        cut, known = [tuple(pieces.of_text(text, self.window - 2)) for text in texts], self._recent
+        new = [numbers for numbers in dict.fromkeys(cut) if numbers not in known]
+        inputs = [Input([pieces.first, *numbers, pieces.last], self.window) for numbers in new]
+        found = dict(zip(new, pooled(self._model, inputs, pooling, "Encoding"), strict=True))
+        vectors = np.empty((len(cut), self._model.width), np.float32)
+        for row, numbers in enumerate(cut):
+            vectors[row] = found[numbers] if numbers in found else known[numbers]
+        if new:  # copies, or one row would keep all of its table in memory
+            known = known | {numbers: found[numbers].copy() for numbers in new[-REMEMBERED:]}
+            self._recent = dict(islice(known.items(), max(0, len(known) - REMEMBERED), None))
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True) if is_scaled else vectors
 
     def passages(self, text: str) -> list[str]:

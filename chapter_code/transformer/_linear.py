@@ -1,34 +1,28 @@
 """A linear layer, which takes nine tenths of a transformer's time.
 
 BLAS rearranges the weights for every product, and some builds leave a processor's widest registers
-unused. So where there is AVX-512, the weights are laid out once, and a loop of our own multiplies.
+unused. So with AVX2 or AVX-512, the weights are laid out once, and a loop of our own multiplies.
 """
-
-from typing import Any
 
 import numba
 import numpy as np
-from llvmlite import binding, ir
-from numba.core import cgutils
-from numba.extending import intrinsic
+from llvmlite import binding
 
 from .._core.compiled import njit
+from .._core.lanes import LANES, add_product, in_every_lane, load, store
 from .._core.types import Array, Matrix, Vector
 
-# A tile of the result, 6 rows by 4 registers of 16 numbers, stays in 24 of the 32 registers.
-ROWS, REGISTERS, LANES = 6, 4, 16
-COLUMNS = REGISTERS * LANES
-
-
-def has_wide_registers() -> bool:
-    is_for_this_processor = not getattr(numba.config, "CPU_NAME", None)
-    return is_for_this_processor and bool(binding.get_host_cpu_features().get("avx512f"))
+IS_FOR_THIS_PROCESSOR = not getattr(numba.config, "CPU_NAME", None)
+FEATURES = binding.get_host_cpu_features() if IS_FOR_THIS_PROCESSOR else {}
+HAS_WIDE_REGISTERS = bool(FEATURES.get("avx2") and FEATURES.get("fma"))
+# A tile of the result fills three quarters of the registers: 24 of AVX-512's, or 12 of AVX2's.
+ROWS, COLUMNS = 6, 4 * LANES if FEATURES.get("avx512f") else LANES
 
 
 class Linear:
     def __init__(self, weight: Matrix, bias: Vector) -> None:
         """`weight` has a row for each output, as in the published files."""
-        self.bias, self._is_tiled = bias, len(bias) % COLUMNS == 0 and has_wide_registers()
+        self.bias, self._is_tiled = bias, len(bias) % COLUMNS == 0 and HAS_WIDE_REGISTERS
         strips = weight.reshape(-1, COLUMNS if self._is_tiled else len(bias), weight.shape[1])
         self._strips = np.ascontiguousarray(strips.swapaxes(1, 2))  # strip, input and output
 
@@ -37,7 +31,7 @@ class Linear:
         if out is None:
             out = np.empty((len(x), len(self.bias)), np.float32)
         if self._is_tiled:
-            _multiply(x, self._strips, self.bias, out)
+            _multiply(x, self._strips, self.bias[None], out)
         else:
             np.matmul(x, self._strips[0], out=out)
             out += self.bias
@@ -45,54 +39,26 @@ class Linear:
 
 
 @njit(cache=True, nogil=True)
-def _multiply(x: Matrix, strips: Array, bias: Vector, out: Matrix) -> None:
-    for strip in range(len(strips)):  # a strip stays in the cache while all the rows go by
-        for row in range(0, len(x), ROWS):
-            _fill_tile(x, strips[strip], bias, out, row, strip * COLUMNS)  # type: ignore[call-arg]
-
-
-@intrinsic
-def _fill_tile(_: Any, x: Any, strip: Any, bias: Any, out: Any, row: Any, column: Any) -> Any:
-    """out[row : row + ROWS, column : column + COLUMNS] = bias + x @ strip, in LLVM's terms, since
-    numba has no way to keep an array in registers."""
-
-    def write(context: Any, code: Any, signature: Any, arguments: Any) -> None:
-        x, strip, bias, out = (
-            context.make_array(kind)(context, code, value)
-            for kind, value in zip(signature.args[:4], arguments, strict=False)
-        )
-        row, column = arguments[4:]
-        whole, register = row.type, ir.VectorType(ir.FloatType(), LANES)
-        n_rows, n_inputs = cgutils.unpack_tuple(code, x.shape)
-        n_outputs = cgutils.unpack_tuple(code, out.shape)[1]
-        # Past the end, the last row is simply worked out again.
-        last = code.sub(n_rows, whole(1))
-        rows = [code.add(row, whole(r)) for r in range(ROWS)]
-        rows = [code.select(code.icmp_signed("<", r, last), r, last) for r in rows]
-
-        def registers_at(array: Any, start: Any) -> list[Any]:
-            places = (code.gep(array.data, [code.add(start, whole(c))]) for c in columns)
-            return [code.bitcast(place, register.as_pointer()) for place in places]
-
-        def in_every_lane(number: Any) -> Any:
-            first = code.insert_element(register(None), number, ir.IntType(32)(0))
-            return code.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
-
-        columns = range(0, COLUMNS, LANES)
-        biases = [code.load(place, align=4) for place in registers_at(bias, column)]
-        sums = [[cgutils.alloca_once_value(code, b) for b in biases] for _ in rows]
-        with cgutils.for_range(code, n_inputs) as loop:
-            places = registers_at(strip, code.mul(loop.index, whole(COLUMNS)))
-            weights = [code.load(place, align=4) for place in places]
-            for r, of_row in zip(rows, sums, strict=True):
-                place = code.gep(x.data, [code.add(code.mul(r, n_inputs), loop.index)])
-                value = in_every_lane(code.load(place))
-                for total, weight in zip(of_row, weights, strict=True):
-                    product = code.fmul(value, weight, flags=["contract"])
-                    code.store(code.fadd(code.load(total), product, flags=["contract"]), total)
-        for r, of_row in zip(rows, sums, strict=True):
-            places = registers_at(out, code.add(code.mul(r, n_outputs), column))
-            for total, place in zip(of_row, places, strict=True):
-                code.store(code.load(total), place, align=4)
-
-    return numba.void(x, strip, bias, out, row, column), write
+def _multiply(x: Matrix, strips: Array, bias: Matrix, out: Matrix) -> None:
+    """Each row of a tile has a variable of its own, since an array would not stay in registers."""
+    last = len(x) - 1  # past the end, this row is simply worked out again
+    for n in range(len(strips)):  # a strip stays in the cache while all the rows go by
+        strip, column = strips[n], n * COLUMNS
+        for a in range(0, len(x), ROWS):
+            b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
+            e, f = min(a + 4, last), min(a + 5, last)
+            sum_a = sum_b = sum_c = sum_d = sum_e = sum_f = load(bias, 0, column, COLUMNS)
+            for i in range(len(strip)):
+                weights = load(strip, i, 0, COLUMNS)
+                sum_a = add_product(sum_a, in_every_lane(x[a, i], COLUMNS), weights)
+                sum_b = add_product(sum_b, in_every_lane(x[b, i], COLUMNS), weights)
+                sum_c = add_product(sum_c, in_every_lane(x[c, i], COLUMNS), weights)
+                sum_d = add_product(sum_d, in_every_lane(x[d, i], COLUMNS), weights)
+                sum_e = add_product(sum_e, in_every_lane(x[e, i], COLUMNS), weights)
+                sum_f = add_product(sum_f, in_every_lane(x[f, i], COLUMNS), weights)
+            store(out, a, column, sum_a)
+            store(out, b, column, sum_b)
+            store(out, c, column, sum_c)
+            store(out, d, column, sum_d)
+            store(out, e, column, sum_e)
+            store(out, f, column, sum_f)

@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
 
 import regex
@@ -49,12 +51,14 @@ class WordPieces:
 
     def of_text(self, text: str, most: int | None = None) -> list[int]:
         """The numbers of the text's pieces, or of the first `most`."""
-        numbers: list[int] = []
-        for stretch in STRETCH.finditer(text):
-            numbers += self.of_stretch(stretch[0])
-            if most is not None and len(numbers) >= most:
-                break
-        return numbers[:most]
+        return list(islice(self._each(text), most))
+
+    def knows_any(self, text: str, most: int) -> bool:
+        """Whether any of the first `most` pieces is known. It stops at the first that is."""
+        return any(number != self.unknown for number in islice(self._each(text), most))
+
+    def _each(self, text: str) -> Iterator[int]:
+        return chain.from_iterable(self.of_stretch(found[0]) for found in STRETCH.finditer(text))
 
     def _of_stretch(self, stretch: str) -> tuple[int, ...]:
         numbers = []

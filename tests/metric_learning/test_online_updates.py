@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 
 from chapter_code.metric_learning import LEGO, OASIS, POLA
 from chapter_code.metric_learning._lego import lego_step
-from chapter_code.metric_learning._pola import pola_step
+from chapter_code.metric_learning._pola import pola_steps
 
 SEEDS = st.integers(0, 10**6)
 
@@ -74,7 +74,8 @@ def test_pola_projects_onto_the_half_space_and_then_the_cone(seed, y):
         lambda p: np.sum((p.reshape(3, 3).T @ p.reshape(3, 3) - half[:9].reshape(3, 3)) ** 2),
         rng.normal(size=9), jac="3-point", tol=1e-12,
     ).x.reshape(3, 3)  # fmt: skip
-    assert pola_step(A, b, z, y) == pytest.approx(max(1, half[9]), abs=1e-5)
+    new_b = pola_steps(A, b, z[None], np.array([y]))
+    assert new_b == pytest.approx(max(1, half[9]), abs=1e-5)
     assert_allclose(A, root.T @ root, atol=1e-4)
 
 

@@ -55,11 +55,12 @@ def test_the_machine_is_the_double_sum_and_steps_down_its_gradient(seed):
         error = 2 - double_sum(x, 0.5, both[:, 0], both[:, 1:])
         return error**2 / 2 + 0.3 / 2 * np.sum(both[x != 0] ** 2)
 
-    model = Machine(np.array([0.5]), w.copy(), V.copy())
+    model = Machine(np.array([0.5]), w.copy(), padded(V, float))
     row = sparse.csr_array([x])
     machine_epoch(model, row.indptr, row.indices, row.data, np.array([2.0]), 0.01, 0.3)
     expected = np.c_[w, V] - 0.01 * numerical_gradient(loss, np.c_[w, V])
-    np.testing.assert_allclose(np.c_[model.w, model.V], expected, atol=1e-7)
+    np.testing.assert_allclose(np.c_[model.w, model.V[:, :3]], expected, atol=1e-7)
+    assert not model.V[:, 3:].any()
 
 
 @parametrize_with_checks([FactorizationMachine()])

@@ -96,10 +96,10 @@ def test_steps_and_transitions_both_give_the_chances_worked_by_hand():
 
 
 def test_actions_are_drawn_with_the_stated_chances():
-    rng, values = np.random.default_rng(0), np.array([0.3, 0.1 + 0.2, 0.0, 0.2])
-    drawn = [choose(values, np.array([3.0, 1, 50, 50]), 0.2, rng) for _ in range(5000)]
+    rng, values = np.random.default_rng(0), (0.3, 0.1 + 0.2, 0.0, 0.2)
+    drawn = [choose(values, (3.0, 1.0, 50.0, 50.0), 0.2, rng) for _ in range(5000)]
     np.testing.assert_allclose(np.bincount(drawn) / 5000, [0.65, 0.25, 0.05, 0.05], atol=0.025)
-    assert {pick(np.array([0.0, 1, 2, 0]), rng) for _ in range(200)} == {1, 2}
+    assert {pick((0.0, 1.0, 2.0, 0.0), rng) for _ in range(200)} == {1, 2}
 
 
 def test_rounding_noise_does_not_change_the_policy():

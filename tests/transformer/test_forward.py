@@ -1,5 +1,7 @@
 """The fast forward pass against a plain one, on a toy model. None of this needs a download."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -8,7 +10,7 @@ from scipy.special import ndtr
 from threadpoolctl import threadpool_limits
 
 from chapter_code._core.threads import allowed_threads, one_thread
-from chapter_code.transformer import CrossEncoder, SentenceEncoder, _linear, _steps
+from chapter_code.transformer import CrossEncoder, SentenceEncoder, _encoders, _linear, _steps
 from tests.transformer.toy import WINDOW, PlainModel, write_json, write_model
 
 quick = settings(max_examples=25, deadline=None, derandomize=True)
@@ -30,6 +32,28 @@ def test_a_vector_is_the_scaled_mean_of_the_rows_within_the_window(folders, batc
     for text, vector in zip(batch, vectors, strict=True):
         mean = plain.rows([*encoder.word_pieces(text)[:-1][: WINDOW - 1], "[SEP]"]).mean(axis=0)
         np.testing.assert_allclose(vector, mean / np.linalg.norm(mean), atol=1e-5)
+
+
+@quick
+@given(st.lists(st.lists(st.lists(words, max_size=2).map(" ".join), max_size=6), max_size=6))
+def test_what_an_encoder_remembers_changes_no_vector_and_has_a_limit(folders, calls):
+    encoder = SentenceEncoder(folders[0])
+    with patch.object(_encoders, "REMEMBERED", 3):
+        for batch in calls:
+            vectors = encoder.encode(batch)
+            np.testing.assert_allclose(
+                vectors, SentenceEncoder(folders[0]).encode(batch), atol=1e-5
+            )
+            vectors[:] = 0
+            assert len(encoder._recent) <= 3
+
+
+def test_a_recent_text_does_not_go_through_the_model_again(folders):
+    encoder = SentenceEncoder(folders[0])
+    encoder.encode(["cat", "dogs"])
+    with patch.object(encoder._model, "vectors", wraps=encoder._model.vectors) as model:
+        encoder.encode(["Dogs", "cat cat", "cat", "cat cat"])
+    assert [len(call.args[0]) for call in model.call_args_list] == [1]
 
 
 def test_a_pair_is_scored_from_its_first_row_and_the_longer_text_loses_its_end(folders):

@@ -31,9 +31,7 @@ def both(peer):
 def test_the_vectors_are_onnx_runtimes(peer, monkeypatch, has_wide_registers):
     if not try_to_load_from_cache(*ONNX_COPY):
         pytest.skip("needs the ONNX copy, which tools/fetch_models.py downloads")
-    monkeypatch.setattr(
-        "chapter_code.transformer._linear.has_wide_registers", lambda: has_wide_registers
-    )
+    monkeypatch.setattr("chapter_code.transformer._linear.HAS_WIDE_REGISTERS", has_wide_registers)
     encoder = SentenceEncoder()
     expected = peer.OnnxEncoder(encoder.folder).encode(texts())
     np.testing.assert_allclose(encoder.encode(texts()), expected, atol=1e-5, rtol=0)
