@@ -21,6 +21,7 @@ collect_ignore = ["exercises", "benchmarks", "tools", "run.py"]
 collect_ignore += ["companion/site/sphinx_extension.py"]  # it imports an optional library
 NEVER_COLLECTED = {"scripts", ".ipynb_checkpoints", ".backups", "backups"}
 NEED_MODELS = ("16_pretrained_transformer.ipynb", "judged_search.ipynb")
+SLOW_UNLESS_NAMED = ("notebooks/extras/", "notebooks/projects/", "tests/companion/")
 FRAMEWORKS = ("torch", "tensorflow")
 THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 # Linux's malloc then reuses the memory of large arrays, in place of asking the system each time.
@@ -156,7 +157,7 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
     skip_what_cannot_run(items)
     if config.args_source == pytest.Config.ArgsSource.TESTPATHS:  # no file or folder was named
         for item in items:
-            if item.nodeid.startswith(("notebooks/extras/", "notebooks/projects/")):
+            if item.nodeid.startswith(SLOW_UNLESS_NAMED):
                 item.add_marker(pytest.mark.slow)
     if hasattr(config, "workerinput"):
         items.sort(key=place_in_queue)

@@ -18,7 +18,7 @@ from .types import Array, Matrix
 
 def aligned_zeros(n_rows: int, width: int, dtype: type = np.float32) -> Matrix:
     """A matrix that starts where a cache line does, the unit in which memory is fetched."""
-    room = np.zeros(n_rows * width + LANES, dtype)
+    room: Array = np.zeros(n_rows * width + LANES, dtype)
     start = -(room.ctypes.data // room.itemsize) % LANES
     return room[start : start + n_rows * width].reshape(n_rows, width)
 

@@ -61,11 +61,16 @@ def logistic_step(
 @inlined
 def dots(W: Matrix, U: Matrix, given: int, rows: Indices, out: Vector) -> None:
     """Put U[rows] @ W[given] into `out`. The order of each sum is the same on any processor."""
-    for q in range(len(rows)):
-        sums = in_every_lane(single(0), LANES)
+    last = len(rows) - 1
+    for a in range(0, len(rows), 3):  # three rows share each load of W; the last may repeat
+        b, c = min(a + 1, last), min(a + 2, last)
+        sum_a = sum_b = sum_c = in_every_lane(single(0), LANES)
         for d in range(0, W.shape[1], LANES):
-            sums = add_product(sums, load(W, given, d, LANES), load(U, rows[q], d, LANES))
-        out[q] = sum_lanes(sums)
+            w = load(W, given, d, LANES)
+            sum_a = add_product(sum_a, w, load(U, rows[a], d, LANES))
+            sum_b = add_product(sum_b, w, load(U, rows[b], d, LANES))
+            sum_c = add_product(sum_c, w, load(U, rows[c], d, LANES))
+        out[a], out[b], out[c] = sum_lanes(sum_a), sum_lanes(sum_b), sum_lanes(sum_c)
 
 
 @inlined

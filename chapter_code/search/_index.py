@@ -78,7 +78,7 @@ class Index:
         documents, analyzer = [], Analyzer()
         for name, text in zip(ids, progress(texts, "Indexing"), strict=True):
             if not self.is_analyzed:
-                documents.append(tokens_of("documents", text))
+                documents.append(tokenize(text) if isinstance(text, str) else text)
             elif ids.name == "path" or is_file_name(name):
                 documents.append(analyzer.terms(f"{words_of_path(str(name))} {text}"))
             else:

@@ -1,6 +1,9 @@
 """The baseline of chapter 7, as a way to search."""
 
-from .._core.types import Matrix
+import numpy as np
+
+from .._core.compiled import njit
+from .._core.types import Indices, Matrix, Vector
 from ..features import idf, tf_idf
 from ._index import Index, Text
 from ._searcher import Searcher
@@ -15,4 +18,24 @@ class TfIdf(Searcher):
 
     def _scores(self, queries: list[Text]) -> Matrix:
         rows = tf_idf(self._index.bags(queries), self._idf, sublinear=True)
-        return (rows @ self._by_word).toarray()
+        scores, by_word = np.zeros((len(queries), len(self._index.ids))), self._by_word
+        postings = by_word.indptr, by_word.indices, by_word.data
+        _add_products(scores, rows.indptr, rows.indices, rows.data, *postings)
+        return scores
+
+
+@njit(cache=True)
+def _add_products(
+    scores: Matrix,
+    query_starts: Indices,
+    words: Indices,
+    in_query: Vector,
+    word_starts: Indices,
+    documents: Indices,
+    in_document: Vector,
+) -> None:
+    """The product of two sparse matrices. SciPy would make it sparse, though it is nearly full."""
+    for query in range(len(scores)):
+        for n in range(query_starts[query], query_starts[query + 1]):
+            for entry in range(word_starts[words[n]], word_starts[words[n] + 1]):
+                scores[query, documents[entry]] += in_query[n] * in_document[entry]

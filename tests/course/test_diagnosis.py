@@ -332,6 +332,7 @@ def test_a_right_line_is_not_blamed_for_a_slip_that_is_made_twice_below_it(tmp_p
     assert "Line 3" in words and "wrong `axis`" in words and "made again" in words
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(st.floats(1e-3, 1e6))
 def test_a_sealed_value_is_judged_but_cannot_be_read(value):

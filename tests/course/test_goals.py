@@ -81,6 +81,7 @@ def test_ready_says_what_is_still_to_do(quiz, capsys):
     assert capsys.readouterr().out.endswith("can run: middle\n")
 
 
+@pytest.mark.slow
 def test_a_students_copy_scores_it_without_holding_the_answer(
     quiz, monkeypatch, capsys, tmp_path_factory
 ):
@@ -93,6 +94,7 @@ def test_a_students_copy_scores_it_without_holding_the_answer(
     assert "quiz: 1 of 1" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_grading_runs_a_demonstration_only_for_an_answer_that_needs_it(quiz):
     files = {"plain": "np.mean(x)", "good": "np.median(x)", "needs": "np.percentile(x, HALF)"}
     results = grade(quiz, {f"{name}.ipynb": answered(quiz, body) for name, body in files.items()})

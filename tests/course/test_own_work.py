@@ -206,6 +206,7 @@ def test_the_task_says_what_it_allows(quiz):
     assert "may call `as_floats`, `log_softmax`." in exercise
 
 
+@pytest.mark.slow
 def test_a_score_far_above_ours_gets_a_remark_that_only_the_instructor_sees(quiz):
     text = QUIZ.replace(NEAREST, "np.where(X_new[:, 0] < 5.3, 0, 1)")
     (quiz / "solutions/scripts/quiz.py").write_text(text, "utf-8")

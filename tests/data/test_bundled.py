@@ -6,12 +6,20 @@ from chapter_code.data import load_imdb, load_mnist, load_movielens
 from chapter_code.data._bundled import _file_in
 
 
+@pytest.mark.slow
 def test_mnist_is_mlxtends_shuffled_with_its_labels():
     X, y = load_mnist()
     pixels, labels = mnist_data()
     for digit in range(10):
         np.testing.assert_allclose(X[y == digit].sum(0) * 255, pixels[labels == digit].sum(0))
     assert len(set(y[:50])) == 10
+
+
+def test_changing_the_reviews_that_were_loaded_does_not_change_the_next_ones():
+    texts, liked = load_imdb(duplicates=True)
+    first = texts[0], liked[0]
+    texts[0], liked[0] = "", 7
+    assert tuple(side[0] for side in load_imdb(duplicates=True)) == first
 
 
 def test_imdb_is_shuffled_cleaned_and_free_of_repeats():

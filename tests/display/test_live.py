@@ -4,6 +4,7 @@ import pytest
 from companion.authoring.recording import _tidy, run_notebook
 
 
+@pytest.mark.slow
 def test_a_loop_that_stops_early_leaves_nothing_on_the_page(tmp_path):
     code = """
 import time, chapter_code.display
@@ -21,6 +22,7 @@ for steps, pause in [(iter(range(9)), 0), (range(9), 0.9)]:
     assert notebook.cells[0].outputs == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", ["", "import chapter_code.display"])
 def test_quick_work_makes_no_widget_and_slow_work_shows_its_count(tmp_path, style):
     """Jupyter drops a flood of messages, and with it the output of the cell."""
