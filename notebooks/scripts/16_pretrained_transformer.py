@@ -520,7 +520,7 @@ members = [np.flatnonzero(clusters.labels_ == c) for c in range(300)]
 
 
 def nearest_ten(vector, rows):
-    return rows[np.argsort(-stock[rows] @ vector)[:10]]
+    return rows[np.argsort(-(stock[rows] @ vector))[:10]]
 
 
 def by_clusters(vector, n_probes):
