@@ -69,7 +69,8 @@ def require_sphinx() -> None:
 def run_sphinx(source: Path, html: Path, title: str) -> str:
     """Turn the folder `source` into pages in `html`. Returns Sphinx's warnings."""
     settings = {**SETTINGS, "project": title, "html_title": title}
-    lines = ["import sys", f"sys.path.append({str(PACKAGE.parent)!r})"]
+    lines = ["import gc, sys", f"sys.path.append({str(PACKAGE.parent)!r})"]
+    lines += ["gc.set_threshold(100_000)"]  # or it keeps searching the pages' trees for garbage
     lines += [f"{name} = {value!r}" for name, value in settings.items()]
     write_text(source / "conf.py", "\n".join(lines) + "\n")
     # Sphinx changes the global settings of logging and docutils, so it gets its own process.

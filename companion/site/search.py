@@ -5,6 +5,7 @@ import html
 import json
 import re
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from companion.book.files import write_text
 from companion.site.sections import Section, read_sections
@@ -20,15 +21,16 @@ def write_search_index(site: Path) -> None:
 
     sections = read_sections(site)
 
-    async def write() -> None:
+    async def write(entries: str) -> None:
         config = IndexConfig(output_path=str(site / "_search"), force_language="en")
         async with PagefindIndex(config=config) as index:
-            for section in sections:
-                await index.add_html_file(
-                    content=_without_dashes(_entry(section)), url=section.address
-                )
+            await index.add_directory(entries)
 
-    asyncio.run(write())
+    # Pagefind takes a tenth of a second to answer any request, so it gets all the sections in one.
+    with TemporaryDirectory(prefix="companion-search-") as entries:
+        for number, section in enumerate(sections):
+            write_text(Path(entries, f"{number:05}.html"), _without_dashes(_entry(section)))
+        asyncio.run(write(entries))
     for unused in site.glob("_search/pagefind-*ui.*"):
         unused.unlink()
     vocabulary = {"terms": find_terms(sections), "words": _words_in(sections)}
@@ -48,7 +50,8 @@ def _entry(section: Section) -> str:
     return (
         '<html lang="en"><body>'
         f'<p data-pagefind-meta="title" data-pagefind-ignore>{html.escape(label)}</p>'
-        f'<p data-pagefind-filter="address" data-pagefind-ignore>{html.escape(section.address)}</p>'
+        '<p data-pagefind-meta="address" data-pagefind-filter="address" data-pagefind-ignore>'
+        f"{html.escape(section.address)}</p>"
         f'<p data-pagefind-weight="{heading_weight}">{html.escape(section.heading)}.</p>'
         f'<div data-pagefind-weight="{text_weight}">{section.body.decode_contents()}</div>'
         "</body></html>"

@@ -332,7 +332,7 @@ FIND = """async (queries) => {
     const first = {};
     for (const query of queries) {
         const [best] = await find(query);
-        first[query] = best ? (await best.data()).raw_url : "";
+        first[query] = best ? (await best.data()).meta.address : "";
     }
     return first;
 }"""

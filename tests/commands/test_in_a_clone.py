@@ -197,7 +197,7 @@ def test_the_long_measurements_get_under_way(shell):
     shell.types("python3 run.py companion install peers")
     with shell.starts("python3 run.py python -m benchmarks", r"\nall_notebooks\n"):
         pass
-    with shell.starts("python3 run.py python -m benchmarks bm25 budgets", r"\nbm25\n  \w"):
+    with shell.starts("python3 run.py python -m benchmarks readers bm25", r"\nreaders\n  \w"):
         pass
     with shell.starts("python3 run.py python -m tools.goal_scores 02", "plain: mean"):
         pass

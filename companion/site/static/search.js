@@ -11,7 +11,7 @@ if (query) {
     const results = await find(query);
     for (const found of await Promise.all(results.slice(0, MOST).map((result) => result.data()))) {
       const [item, link, excerpt] = ["li", "a", "p"].map((tag) => document.createElement(tag));
-      link.href = found.raw_url;
+      link.href = found.meta.address;
       link.textContent = found.meta.title;
       excerpt.innerHTML = found.excerpt; // Pagefind escapes it, and adds only <mark>
       item.append(link, excerpt);
