@@ -27,7 +27,7 @@ PAGES = (
 )
 PROGRAMS = "bash|companion|conda|git|jupyter|pip|py|pytest|python3?|sudo|uv"
 INHERITED = re.compile(
-    r"HOME|LANG|LC_\w+|TMPDIR|PIP_\w+|\w*(CERT|CA_BUNDLE|PROXY)\w*", re.IGNORECASE
+    r"HOME|LANG|LC_\w+|TMPDIR|PIP_\w+|\w+_NUM_THREADS|\w*(CERT|CA_BUNDLE|PROXY)\w*", re.IGNORECASE
 )
 MINUTES = 15
 
