@@ -59,7 +59,8 @@ def present_tree(book: Path) -> None:
 def time_the_tests(book: Path) -> tuple[float, float, int]:
     """The CPU seconds of all its processes, the seconds on the clock, and the exit status."""
     variables = {k: v for k, v in os.environ.items() if not k.startswith(NOT_INHERITED)}
-    command = [sys.executable, "run.py"]
+    # run.py may need pip to fetch uv, and the book's own environment has none.
+    command = [getattr(sys, "_base_executable", sys.executable), "run.py"]
     subprocess.run(
         [*command, "python", "--version"], cwd=book, env=variables, capture_output=True, check=True
     )

@@ -169,14 +169,10 @@ def test_a_week_of_teaching(shell):
     assert float((shell.folder / "week2/roster.csv").read_text("utf-8").split(",")[-1]) > 0
 
 
-def keep_only_chapter_2(book):
-    for page in book.glob("[ens]*/**/[01][0-9]*"):
-        if page.name[:2] not in ("00", "02"):
-            page.unlink()
-
-
 def test_the_site_is_built_and_served(shell):
-    keep_only_chapter_2(shell.folder)  # tests/browser builds the whole book
+    for page in shell.folder.glob("[ens]*/**/[01][0-9]*"):
+        if page.name[:2] not in ("00", "02"):  # tests/browser builds the whole book
+            page.unlink()
     shell.types("python3 run.py companion install site")
     shell.types("python3 run.py companion site public")
     with shell.starts("python3 -m http.server --bind 127.0.0.1 -d public", "Serving HTTP"):
@@ -186,7 +182,6 @@ def test_the_site_is_built_and_served(shell):
 
 
 def test_an_authors_commands(shell):
-    keep_only_chapter_2(shell.folder)  # tests/book compares every chapter's stub and checks
     quiz = blocks("docs/teaching.md", "python")[0]
     (shell.folder / "solutions/scripts/quiz.py").write_text(quiz, "utf-8")
     assert "quiz.ipynb: recorded" in shell.types("python3 run.py companion record quiz")
