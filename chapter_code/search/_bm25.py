@@ -32,12 +32,14 @@ def bm25_weights(counts: csr_array, k1: float, b: float, idf_power: float) -> cs
 
 @njit(cache=True)
 def add_postings(
-    scores: Vector, words: Indices, starts: Indices, documents: Indices, weights: Vector
+    scores: Vector, words: Indices, in_query: Vector, postings: tuple[Indices, Indices, Vector]
 ) -> None:
-    """Walk the list of each word of the query, and add its weights to those documents' scores."""
-    for word in words:
+    """Walk the list of each word of the query, and add its weights to those documents' scores.
+    They are multiplied by the word's weight in the query."""
+    starts, documents, weights = postings
+    for n, word in enumerate(words):
         for entry in range(starts[word], starts[word + 1]):
-            scores[documents[entry]] += weights[entry]
+            scores[documents[entry]] += in_query[n] * weights[entry]
 
 
 class BM25(Searcher):
@@ -103,8 +105,8 @@ class BM25(Searcher):
 
     def _scores(self, queries: list[Text]) -> Matrix:
         scores = np.zeros((len(queries), len(self._index.ids)))
-        for row, query in zip(scores, queries, strict=True):
-            add_postings(row, self._words(query), *self._postings)
+        for row, words in zip(scores, map(self._words, queries), strict=True):
+            add_postings(row, words, np.ones(len(words)), self._postings)
         return scores
 
     @plain_interrupts()
@@ -116,7 +118,8 @@ class BM25(Searcher):
                 best = in_order(scores)[:n]
                 results.append((documents[best], scores[best]))
             else:
-                add_postings(scores := np.zeros(len(self._index.ids)), words, *self._postings)
+                scores = np.zeros(len(self._index.ids))
+                add_postings(scores, words, np.ones(len(words)), self._postings)
                 results.append((best := best_first(scores, n), scores[best]))
         return results
 

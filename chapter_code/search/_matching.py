@@ -46,31 +46,50 @@ def _measure(
     seconds: Indices,
     table: Matrix,
 ) -> None:
-    """Add the sums of idf to `table`. In the query, the word in slot a is followed by those in
-    `seconds[pair_starts[a] : pair_starts[a + 1]]`."""
+    """Fill each row of `table` with the sums of idf, and the rarest match."""
     for row, document in enumerate(documents):
         first, end = starts[document], starts[document + 1]
-        places, n_matches = np.zeros(end - first, np.int64), 0
+        # Where the document has a word of the query, and that word's slot
+        places, slots, n = np.zeros(end - first, np.int64), np.zeros(end - first, np.int64), 0
         for place in range(first, end):
-            places[n_matches] = place
-            n_matches += slot_of[words[place]] >= 0
-        # Which words and pairs have been met, and each word's uses in the window
-        met, pairs_met = np.zeros(len(idf), np.int64), np.zeros(len(seconds), np.int64)
-        uses, oldest, in_window = np.zeros(len(idf), np.int64), 0, 0.0
-        for n in range(n_matches):
-            slot = slot_of[words[places[n]]]
-            if n and places[n - 1] == places[n] - 1:
-                before = slot_of[words[places[n - 1]]]
-                for pair in range(pair_starts[before], pair_starts[before + 1]):
-                    if seconds[pair] == slot and not pairs_met[pair]:
-                        pairs_met[pair] = 1
-                        table[row, 0] += idf[before] + idf[slot]
-            while places[oldest] <= places[n] - WINDOW:
-                leaving, oldest = slot_of[words[places[oldest]]], oldest + 1
-                uses[leaving] -= 1
-                in_window -= idf[leaving] * (uses[leaving] == 0)
-            in_window += idf[slot] * (uses[slot] == 0)
-            table[row, 1] = max(table[row, 1], in_window)
+            places[n], slots[n] = place, slot_of[words[place]]
+            n += slots[n] >= 0
+        table[row, 0] = _phrases(places[:n], slots[:n], idf, pair_starts, seconds)
+        table[row, 1] = _best_window(places[:n], slots[:n], idf)
+        met = np.zeros(len(idf), np.int64)
+        for slot in slots[:n]:
             table[row, 2] += idf[slot] * (met[slot] == 0)
             table[row, 3] = max(table[row, 3], idf[slot])
-            uses[slot], met[slot] = uses[slot] + 1, 1
+            met[slot] = 1
+
+
+@njit(cache=True)
+def _phrases(
+    places: Indices, slots: Indices, idf: Vector, pair_starts: Indices, seconds: Indices
+) -> float:
+    """The idf of the query's pairs of neighbours that the document has too, each counted once. In
+    the query, the word in slot a is followed by `seconds[pair_starts[a] : pair_starts[a + 1]]`."""
+    met, total = np.zeros(len(seconds), np.int64), 0.0
+    for n in range(1, len(places)):
+        if places[n - 1] == places[n] - 1:
+            before, slot = slots[n - 1], slots[n]
+            for pair in range(pair_starts[before], pair_starts[before + 1]):
+                if seconds[pair] == slot and not met[pair]:
+                    met[pair] = 1
+                    total += idf[before] + idf[slot]
+    return total
+
+
+@njit(cache=True)
+def _best_window(places: Indices, slots: Indices, idf: Vector) -> float:
+    """Slide a window along the matches, and give the most idf that its different words hold."""
+    uses, oldest, in_window, best = np.zeros(len(idf), np.int64), 0, 0.0, 0.0
+    for n, slot in enumerate(slots):
+        while places[oldest] <= places[n] - WINDOW:
+            leaving, oldest = slots[oldest], oldest + 1
+            uses[leaving] -= 1
+            in_window -= idf[leaving] * (uses[leaving] == 0)
+        in_window += idf[slot] * (uses[slot] == 0)
+        uses[slot] += 1
+        best = max(best, in_window)
+    return best
