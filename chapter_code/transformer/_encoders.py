@@ -125,9 +125,11 @@ class SentenceEncoder(Pretrained):
         vectors = np.empty((len(cut), self._model.width), np.float32)
         for row, numbers in enumerate(cut):
             vectors[row] = found[numbers] if numbers in found else known[numbers]
-        if new:  # copies, or one row would keep all of its table in memory
-            known = known | {numbers: found[numbers].copy() for numbers in new[-REMEMBERED:]}
-            self._recent = dict(islice(known.items(), max(0, len(known) - REMEMBERED), None))
+        for numbers, vector in zip(cut[-REMEMBERED:], vectors[-REMEMBERED:], strict=True):
+            known.pop(numbers, None)  # so that it moves to the end
+            known[numbers] = vector.copy()
+        for numbers in list(islice(known, max(0, len(known) - REMEMBERED))):
+            del known[numbers]
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True) if is_scaled else vectors
 
     def passages(self, text: str) -> list[str]:

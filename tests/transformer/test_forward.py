@@ -56,6 +56,18 @@ def test_a_recent_text_does_not_go_through_the_model_again(folders):
     assert [len(call.args[0]) for call in model.call_args_list] == [1]
 
 
+def test_a_text_that_is_used_again_counts_as_recent(folders):
+    encoder = SentenceEncoder(folders[0])
+    with patch.object(_encoders, "REMEMBERED", 2):
+        for text in ("cat", "dogs", "cat", "cat cat"):
+            encoder.encode([text])
+        with patch.object(encoder._model, "vectors", wraps=encoder._model.vectors) as model:
+            encoder.encode(["cat"])
+            assert model.call_count == 0
+            encoder.encode(["dogs"])
+            assert model.call_count == 1
+
+
 def test_a_pair_is_scored_from_its_first_row_and_the_longer_text_loses_its_end(folders):
     reranker, plain = CrossEncoder(folders[1]), PlainModel(folders[1])
     for (n_query, n_text), kept in {(2, 0): (2, 0), (3, 99): (3, 26), (99, 4): (25, 4)}.items():
