@@ -26,7 +26,7 @@ FRAMEWORKS = ("torch", "tensorflow")
 THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 # Linux's malloc then reuses the memory of large arrays, in place of asking the system each time.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
-# Python looks for garbage after every 700 new objects, and so spends much time on large imports.
+# Python looks for garbage after every 700 new objects, which is slow beside lists of tokens.
 OBJECTS_BETWEEN_COLLECTIONS = 100_000
 SHARED_NEWSGROUPS = Path(__file__).parents[1] / "shared/data/20news/20news-bydate.tar.gz"
 SHARED_COLLECTION = Path(__file__).parents[1] / "shared/data/cranfield"

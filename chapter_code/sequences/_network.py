@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import autograd.numpy as np
 from autograd.extend import defvjp, primitive
 from autograd.tracer import getval
-from numpy import arange, empty, ones
 from numpy.random import Generator
 
 from .._core.types import Array, Indices, Matrix, Vector, Weights
@@ -104,12 +103,12 @@ defvjp(mean_nll, lambda _, scores, truth: partial(nll_gradient, scores, truth))
 def embed(table: Any, clues: list[Indices]) -> Any:
     """At each place, the sum of one embedding for each clue. `table` is clues x values x H."""
     n_clues, n_values, H = table.shape
-    (B, n_places), rows = clues[0].shape, empty((*clues[0].shape, n_clues), int)
+    (B, n_places), rows = clues[0].shape, np.empty((*clues[0].shape, n_clues), int)
     for n, clue in enumerate(clues):
         rows[:, :, n] = clue
-    rows = (rows.clip(0, n_values - 1) + n_values * arange(n_clues)).ravel()
-    places = arange(B * n_places).repeat(n_clues)
-    sums = weighted_rows(np.reshape(table, (-1, H)), rows, ones(len(rows)), places, B * n_places)
+    rows = (rows.clip(0, n_values - 1) + n_values * np.arange(n_clues)).ravel()
+    places = np.arange(B * n_places).repeat(n_clues)
+    sums = weighted_rows(np.reshape(table, (-1, H)), rows, np.ones(len(rows)), places, B * n_places)
     return np.reshape(sums, (B, n_places, H))
 
 

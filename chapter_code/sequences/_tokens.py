@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
 from itertools import chain, repeat
 from typing import Any
 
@@ -24,9 +25,10 @@ def as_sequences(name: str, sequences: Any) -> Sequences:
     if isinstance(sequences, str | bytes) or is_table or not isinstance(sequences, Iterable):
         raise TypeError(f"{name} must be a list of sequences, not a {type(sequences).__name__}")
     sequences = list(sequences)
-    is_listed = set(map(type, sequences)) <= {list, tuple}
-    if is_listed and set(map(type, chain.from_iterable(sequences))) <= {str, int}:
-        return list(map(list, sequences))  # all are sound, so none needs a name for an error
+    if set(map(type, sequences)) <= {list, tuple}:
+        with suppress(TypeError):  # the slower way below then names the sequence at fault
+            check_tokens(name, chain.from_iterable(sequences))
+            return list(map(list, sequences))
     return [as_sequence(f"{name}[{n}]", sequence) for n, sequence in enumerate(sequences)]
 
 

@@ -44,10 +44,12 @@ def read_sections(site: Path) -> list[Section]:
     sections = []
     for path in sorted(site.rglob("*.html")):
         page = path.relative_to(site).as_posix()
+        if page.startswith(("_", "search.")):
+            continue
         # Only the article is parsed, since the menus around it would take longer still.
         found = re.search(r"<article\b.*</article>", path.read_text("utf-8"), re.DOTALL)
         article: Any = BeautifulSoup(found[0] if found else "", "html.parser").article
-        if page.startswith(("_", "search.")) or article is None or article.h1 is None:
+        if article is None or article.h1 is None:
             continue
         _keep_only_prose(article)
         title = article.h1.get_text(" ", strip=True)
