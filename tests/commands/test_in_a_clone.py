@@ -142,7 +142,7 @@ def test_a_fork_with_commits_of_its_own_follows_upstream(shell, remote, tmp_path
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 def test_the_changelogs_way_out_for_a_clone_of_an_earlier_release(shell, release, tmp_path):
-    shutil.unpack_archive(release / "copies.tar.xz", tmp_path, filter="data")
+    shutil.unpack_archive(release / "copies.tar.xz", tmp_path)
     origin, old = tmp_path / "instructor", tmp_path / "old clone"
     git(origin, "init")
     commit(origin)

@@ -15,6 +15,7 @@ pytestmark = [
 
 RUN = """
 import subprocess, sys
+assert sys.prefix == sys.base_prefix  # as a reader starts it, and not in an environment
 seconds = {seconds} if sys.argv[1] == "pytest" else 1  # the other command installs
 burn = f"import time\\nwhile time.process_time() < {{seconds}}: pass"
 subprocess.run([sys.executable, "-c", burn])

@@ -24,7 +24,7 @@ each_copy = pytest.mark.parametrize("copy", ["learner", "student"])
 
 @pytest.fixture
 def old(release, tmp_path):
-    shutil.unpack_archive(release / "copies.tar.xz", tmp_path, filter="data")
+    shutil.unpack_archive(release / "copies.tar.xz", tmp_path)
     return tmp_path
 
 
