@@ -42,7 +42,7 @@ def loss_and_gradient(
     targets = as_positions("targets", targets, below=len(X), ndim=2)
     check_same_length(X=X, y=y, targets=targets)
     check_fraction("mu", mu)
-    return Loss(X, np.unique(y, return_inverse=True)[1], targets, float(mu))(L)
+    return Loss(X, np.unique(y, return_inverse=True)[1], targets, float(mu), len(L))(L)
 
 
 def target_neighbors(X: Matrix, y: Indices, k: int) -> Indices:
@@ -164,9 +164,10 @@ class LMNN(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         gaps = [np.mean(np.sum((rows - rows[column]) ** 2, axis=1)) for column in targets.T]
         unit = np.sqrt(np.mean(gaps)) or rows.std() or 1.0
         rows /= unit
+        first_map = self._first_map(rows)
         L, self.loss_curve_ = minimize(
-            Loss(rows, codes, targets, float(self.push_weight)),
-            self._first_map(rows),
+            Loss(rows, codes, targets, float(self.push_weight), len(first_map)),
+            first_map,
             "LMNN",
             self.max_iter,
             loss_tol=self.tol,

@@ -19,14 +19,19 @@ TILE_ROWS, TILE_COLUMNS = 128, 512  # a tile fits in the cache, and never holds 
 class Loss:
     """The loss as a function of the map L. The classes y are numbered from 0."""
 
-    def __init__(self, X: Matrix, y: Indices, targets: Indices, mu: float) -> None:
+    def __init__(self, X: Matrix, y: Indices, targets: Indices, mu: float, width: int) -> None:
+        """`width` is that of the mapped rows."""
         order = np.argsort(y, kind="stable")  # with classmates together, their pairs can be skipped
         self.X, self.y, self.mu = X[order], y[order], mu
         self.targets = np.argsort(order)[targets[order]]
+        # Every call reuses these. To ask the system for them anew would take a fifth of its time.
+        self.Z, self.G = np.empty((2, len(X), width))
+        self.room = np.empty((2, len(X), width + 2), np.float32)
 
     def __call__(self, L: Matrix) -> tuple[float, Matrix]:
         """The loss for each row, and its gradient with respect to L."""
-        Z, y, targets, mu = self.X @ L.T, self.y, self.targets, self.mu
+        Z, G = np.matmul(self.X, L.T, out=self.Z), self.G
+        y, targets, mu = self.y, self.targets, self.mu
         stretches = list(portions(len(Z), len(L) * targets.shape[1]))
         to_target = np.empty(targets.shape)
         for rows in stretches:
@@ -34,8 +39,9 @@ class Loss:
         # Nearer than this is an impostor. A row that stands as its own target has none.
         margins = np.where(targets == np.arange(len(Z))[:, None], 0, 1 + to_target)
 
-        G, n_impostors, overlap = np.zeros_like(Z), np.zeros(targets.shape, np.intp), 0.0
-        for top, left, near in near_pairs(Z, y, margins.max(axis=1, initial=0)):
+        G.fill(0)
+        n_impostors, overlap = np.zeros(targets.shape, np.intp), 0.0
+        for top, left, near in near_pairs(Z, y, margins.max(axis=1, initial=0), self.room):
             overlap += push(G, Z, y, margins, n_impostors, mu, top, left, near)
         weights = 1 - mu + mu * n_impostors  # each impostor also pulls the target in
         for rows in stretches:
@@ -44,15 +50,19 @@ class Loss:
         return float(loss) / len(Z), G.T @ self.X / len(Z)  # the chain rule, through z_i = L x_i
 
 
-def near_pairs(Z: Matrix, y: Indices, reach: Vector) -> Iterator[tuple[int, int, Indices]]:
+def near_pairs(
+    Z: Matrix, y: Indices, reach: Vector, room: Matrix
+) -> Iterator[tuple[int, int, Indices]]:
     """Tiles of the table of pairs: the first row, the first column, and the places worth a look.
 
     They include each pair with y[i] < y[m] whose squared distance is within the reach of i or m.
+    `room` holds two tables for the work, each two columns wider than Z.
     """
     n, width = Z.shape
     unit = max(Z.max(initial=1), -Z.min(initial=0))  # so that single precision cannot overflow
     # ||a - b||^2 = a.a + b.b - 2 a.b is the product of the rows [a, a.a, 1] and [-2 b, 1, b.b].
-    A, B = np.ones((2, n, width + 2), np.float32)
+    A, B = room
+    A[:, -1] = B[:, -2] = 1
     points = np.divide(Z, unit, out=A[:, :width], casting="same_kind")
     np.multiply(points, -2, out=B[:, :width])
     slack = 4 * (width + 4) * np.finfo(np.float32).eps  # more than all the rounding can add up to
@@ -65,12 +75,16 @@ def near_pairs(Z: Matrix, y: Indices, reach: Vector) -> Iterator[tuple[int, int,
             columns = slice(left, left + TILE_COLUMNS)
             at_least = A[rows] @ B[columns].T
             near = np.zeros((len(at_least), TILE_COLUMNS), bool)
-            np.logical_or(
-                at_least < reach[rows, None],
-                at_least < reach[columns],
-                out=near[:, : at_least.shape[1]],
-            )
+            mark_near(at_least, reach[rows], reach[columns], near)
             yield top, left, np.flatnonzero(near)
+
+
+@njit(cache=True)
+def mark_near(at_least: Matrix, row_reach: Vector, column_reach: Vector, near: Matrix) -> None:
+    for i in range(len(row_reach)):
+        reach = row_reach[i]
+        for m in range(len(column_reach)):
+            near[i, m] = at_least[i, m] < max(reach, column_reach[m])
 
 
 @njit(cache=True)
