@@ -42,8 +42,18 @@ def in_new_process(read: Callable[[Path], object], path: Path) -> tuple[float, i
         return pool.apply(cost, (read, path))
 
 
+def read_by_pandas(path: Path) -> pd.DataFrame:
+    with pd.option_context("mode.max_threads", 1):  # as ours has
+        return pd.read_csv(path)
+
+
+READERS = (read_ratings, read_by_pandas)
+
+
 def beside_pandas(name: str, path: Path) -> Iterator[Result]:
-    (seconds, peak), theirs = (in_new_process(read, path) for read in (read_ratings, pd.read_csv))
+    """The median of three turns: the first process to use so much memory waits longest for it."""
+    turns = [[in_new_process(read, path) for read in READERS] for _ in range(3)]
+    (seconds, peak), theirs = np.median(turns, axis=0)
     yield Result(f"{name}, size", path.stat().st_size / 1e6, "MB")
     yield Result(f"{name}, time", seconds, "s")
     yield Result(f"{name}, time over pandas'", seconds / theirs[0], "x", at_most=4)
@@ -57,9 +67,7 @@ def reading(read: Callable[[Path], object], path: Path) -> Side:
 
 def run() -> Iterator[Result]:
     if (small := SHARED_DATA / "ml-latest-small/ratings.csv").exists():
-        ours, theirs = race(
-            *(partial(reading, read, small) for read in (read_ratings, pd.read_csv))
-        )
+        ours, theirs = race(*(partial(reading, read, small) for read in READERS))
         yield Result(
             "MovieLens's small file, time over pandas'",
             ours.seconds / theirs.seconds,
