@@ -40,7 +40,7 @@ def _line_numbers(file: Delimited, first: int, width: int) -> pd.Index:
     """The line of each row. pandas would pad a short row without a word, so we refuse it here."""
     sep = file.sep.encode()
     content = bytes(set(range(256)) - set(sep + b'"\n'))
-    outline = file.data.translate(None, content).split(b"\n", first - 1)[-1] + b"\n"
+    outline = file.data.translate(None, content).split(b"\n", first - 1)[-1]
     n_lines = outline.count(b"\n")
     if sep != b" " and outline == (sep * (width - 1) + b"\n") * n_lines:  # the usual, quick case
         return pd.RangeIndex(first, first + n_lines)
@@ -90,6 +90,7 @@ def _categories(cells: pd.Series) -> pd.Categorical:
     codes, written = pd.factorize(cells.to_numpy())
     texts = [text.strip().replace("\r", "\n") for text in written]
     recode, distinct = pd.factorize(np.array(texts, dtype=object))
+    recode = recode.astype(np.min_scalar_type(-1 - len(distinct)))  # mostly one byte, not eight
     return pd.Categorical.from_codes(recode[codes], pd.Index(distinct, dtype=object))
 
 

@@ -17,12 +17,16 @@ Row = tuple[int, list[str]]  # a line number, and the cells
 
 
 class Delimited:
-    """A table as UTF-8 `data`, with the `dialect` in which pandas and csv are to read it."""
+    """A table as UTF-8 `data`, with the `dialect` in which pandas and csv are to read it.
+
+    It ends in one line break.
+    """
 
     def __init__(self, path: File, data: bytes, sep: str | None) -> None:
         if hint := re.match(rb'"?sep=(.)"?[^\w\n]*(?=\n)', data):  # a note for Excel
             data, sep = data[hint.end() :], sep or hint[1].decode()
-        data = data.rstrip(b"\n")
+        if not re.fullmatch(rb"[^\n]\n", data[-2:]):  # the usual file is spared a copy
+            data = data.rstrip(b"\n") + b"\n"
         sep = sep or _find_separator(
             path, list(map(bytes.decode, islice(io.BytesIO(data), SAMPLE)))
         )

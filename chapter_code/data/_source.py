@@ -1,5 +1,6 @@
 """Opening the table that a path means: a text file, a workbook, or one file in a zip archive."""
 
+import io
 import os
 import zipfile
 import zlib
@@ -44,7 +45,9 @@ def open_table(
 
 def _as_utf8(path: File, encoding: str | None) -> bytes:
     pieces = pieces_of(path, encoding_of(path, encoding), lambda f: f.read(1 << 20) + f.readline())
-    return b"".join(map(str.encode, pieces))
+    data = io.BytesIO()  # `join` would hold the whole file twice
+    data.writelines(map(str.encode, pieces))
+    return data.getvalue()
 
 
 def _only_table(archive: zipfile.ZipFile, usual: Collection[str]) -> zipfile.Path:
