@@ -47,7 +47,8 @@ def documented():
 
 def repository(folder):
     """A git repository of the book as it is now, whether or not all of it has been committed."""
-    junk = shutil.ignore_patterns(".*", "__pycache__", "backups", "build", "dist")
+    passing = "mambaf*", "condaenv.*"  # these come and go while a conda environment is being made
+    junk = shutil.ignore_patterns(".*", "__pycache__", "backups", "build", "dist", *passing)
     shutil.copytree(BOOK, folder, ignore=junk, dirs_exist_ok=True)
     for name in (".gitignore", ".gitattributes"):
         shutil.copy(BOOK / name, folder)
