@@ -662,7 +662,7 @@ def _(rng):
     yield np.array([[5, hole]]), np.array([[2.0], [1.0]]), 1
     yield np.array([[0, 3], [hole, hole], [hole, -2]]), np.array([[1, 2], [1, 0]]), 2
     for n_users, n_items, k, penalty in [(3, 5, 2, 0.5), (5, 4, 3, 3.0)]:
-        Q = rng.normal(size=(n_items, k)).round(1)
+        Q = rng.normal(size=(n_items, k)).round(2)  # with one digit, a mistake's matrix is singular
         yield some_ratings(rng, n_users, n_items) - 3, Q, penalty
 
 
