@@ -119,17 +119,19 @@ class SentenceEncoder(Pretrained):
         texts = _strings(texts)
         (pooling, is_scaled), pieces = self._recipe, self._model.pieces
         cut, known = [tuple(pieces.of_text(text, self.window - 2)) for text in texts], self._recent
-        new = [numbers for numbers in dict.fromkeys(cut) if numbers not in known]
+        # Each is looked up once, since another thread may drop it while the model runs.
+        found = {numbers: vector for numbers in cut if (vector := known.get(numbers)) is not None}
+        new = [numbers for numbers in dict.fromkeys(cut) if numbers not in found]
         inputs = [Input([pieces.first, *numbers, pieces.last], self.window) for numbers in new]
-        found = dict(zip(new, pooled(self._model, inputs, pooling, "Encoding"), strict=True))
+        found.update(zip(new, pooled(self._model, inputs, pooling, "Encoding"), strict=True))
         vectors = np.empty((len(cut), self._model.width), np.float32)
         for row, numbers in enumerate(cut):
-            vectors[row] = found[numbers] if numbers in found else known[numbers]
+            vectors[row] = found[numbers]
         for numbers, vector in zip(cut[-REMEMBERED:], vectors[-REMEMBERED:], strict=True):
             known.pop(numbers, None)  # so that it moves to the end
             known[numbers] = vector.copy()
         for numbers in list(islice(known, max(0, len(known) - REMEMBERED))):
-            del known[numbers]
+            known.pop(numbers, None)
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True) if is_scaled else vectors
 
     def passages(self, text: str) -> list[str]:

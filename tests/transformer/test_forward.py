@@ -68,6 +68,19 @@ def test_a_text_that_is_used_again_counts_as_recent(folders):
             assert model.call_count == 1
 
 
+def test_a_recent_text_may_be_forgotten_while_the_model_runs(folders):
+    """As happens when two threads share an encoder."""
+    encoder = SentenceEncoder(folders[0])
+    expected, vectors = encoder.encode(["cat"])[0], encoder._model.vectors
+
+    def forgetting(*arguments, **options):
+        encoder._recent.clear()
+        return vectors(*arguments, **options)
+
+    with patch.object(encoder._model, "vectors", forgetting):
+        np.testing.assert_allclose(encoder.encode(["cat", "dogs"])[0], expected, atol=1e-6)
+
+
 def test_a_pair_is_scored_from_its_first_row_and_the_longer_text_loses_its_end(folders):
     reranker, plain = CrossEncoder(folders[1]), PlainModel(folders[1])
     for (n_query, n_text), kept in {(2, 0): (2, 0), (3, 99): (3, 26), (99, 4): (25, 4)}.items():
